@@ -1,0 +1,98 @@
+"""The compiled epoch: for each sample, find the contenders, ask the rule, move them."""
+
+import math
+
+import numpy as np
+from numba import types
+
+from ..arrays import Floats, Ints
+from .compiler import DECIDE, FLOATS_IN, FLOATS_OUT, INTS_IN, MATRIX_IN, MATRIX_OUT, inner, kernel
+from .contest import NO_CLASS, NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Contest, Decide
+from .exact import two_distances, winner
+from .lanes import prefetch
+from .screen import BLOCK, OUT, SPARE, Screen, new_screen, place_neuron, place_sample, score_block
+
+
+@inner
+def _contest(
+    screen: Screen, row: int, contenders: int, W21: Floats, owners: Ints, p: Floats, target: int
+) -> Contest:
+    scores, length = screen.scores, screen.lengths[row]
+    if contenders == RIGHT_AND_WRONG:
+        for k in range(len(owners)):
+            score, right = scores[row, k], owners[k] == target
+            scores[row, k] = score if right else OUT
+            scores[SPARE, k] = OUT if right else score
+    k1 = winner(screen, row, length, W21, p)
+    if contenders == WINNER:
+        return Contest(target, k1, NO_NEURON, owners[k1], NO_CLASS, math.nan, math.nan)
+    if contenders == TWO_NEAREST:
+        scores[row, k1] = OUT
+    k2 = winner(screen, row if contenders == TWO_NEAREST else SPARE, length, W21, p)
+    d1, d2 = two_distances(W21[k1], W21[k2], p)
+    return Contest(target, k1, k2, owners[k1], owners[k2], d1, d2)
+
+
+@inner
+def _move(screen: Screen, next_row: int, W21: Floats, k: int, rate: float, p: Floats) -> None:
+    w = W21[k]
+    for r in range(len(p)):
+        w[r] += rate * (p[r] - w[r])
+    for j in range(k, min(k + 3, len(W21))):  # the twins behind neuron k can now place
+        if j == k or screen.hidden[j]:
+            place_neuron(screen, j, W21[j], next_row)
+
+
+@inner
+def _updates(
+    screen: Screen,
+    decide: Decide,
+    contenders: int,
+    options: Floats,
+    W21: Floats,
+    owners: Ints,
+    state: Floats,
+    samples: Floats,
+    targets: Ints,
+    order: Ints,
+    rates: Floats,
+) -> None:
+    for start in range(0, len(order), BLOCK):
+        block = order[start : start + BLOCK]
+        for row in range(len(block)):
+            place_sample(screen, row, samples[block[row]])
+        for q in order[start + BLOCK : start + 2 * BLOCK]:
+            for r in range(0, min(samples.shape[1] + 7, 64), 8):
+                prefetch(samples, q, r)
+        score_block(screen)
+        for row in range(len(block)):
+            p, target = samples[block[row]], targets[block[row]]
+            contest = _contest(screen, row, contenders, W21, owners, p, target)
+            if contenders != WINNER and min(contest.k1, contest.k2) == NO_NEURON:
+                continue
+            rate1, rate2 = decide(contest, rates[start + row], options.ctypes, state.ctypes)  # type: ignore[arg-type]
+            for k, rate in ((contest.k1, rate1), (contest.k2, rate2)):
+                if rate != 0 and k != NO_NEURON:
+                    _move(screen, row + 1, W21, k, rate, p)
+
+
+@kernel(
+    DECIDE, types.int64, FLOATS_OUT,
+    MATRIX_OUT, INTS_IN, FLOATS_OUT,
+    MATRIX_IN, INTS_IN, INTS_IN, FLOATS_IN,
+)  # fmt: skip
+def present(
+    decide: Decide, contenders: int, options: Floats,
+    W21: Floats, owners: Ints, state: Floats,
+    samples: Floats, targets: Ints, order: Ints, rates: Floats,
+) -> None:  # fmt: skip
+    """Update W21 and `state` in place: once for each row of `samples` that `order` lists."""
+    kinds = np.zeros(len(owners), np.int64)
+    for k in range(len(owners) if contenders == RIGHT_AND_WRONG else 0):
+        kinds[k] = owners[k]
+    screen = new_screen(W21, samples, order[:32], 2 if contenders == TWO_NEAREST else 1, kinds)
+    for k in range(len(owners), screen.scores.shape[1]):
+        screen.scores[SPARE, k] = OUT
+    _updates(
+        screen, decide, contenders, options, W21, owners, state, samples, targets, order, rates
+    )

@@ -1,0 +1,56 @@
+"""Share a job among threads that live only as long as it does, so that forking stays safe."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import numba
+
+_WORK_PER_CALL = 500_000_000  # multiply-adds between two chances to notice Ctrl-C
+_WORK_PER_THREAD = 15_000_000  # less is done sooner than a thread starts
+
+
+def thread_limit() -> int:
+    """Return the usable cores, capped by NUMBA_NUM_THREADS and OMP_NUM_THREADS."""
+    limit = int(numba.config.NUMBA_NUM_THREADS)
+    cap = os.environ.get("OMP_NUM_THREADS", "").split(",")[0]
+    return max(1, min(limit, int(cap))) if cap.isdecimal() else limit
+
+
+def slices(count: int, work_each: int, parts: int = 1) -> list[slice]:
+    """Cut `count` items into short, equal runs; into a multiple of `parts` runs."""
+    runs = parts * -(-count * work_each // (parts * _WORK_PER_CALL))
+    length = max(48, -(-count // max(runs, 1)))
+    return [slice(start, start + length) for start in range(0, count, length)]
+
+
+def share_out(job: Callable[[slice], None], count: int, work_each: int) -> None:
+    """Call `job` on slices that cover `count` items, on as many threads as pay."""
+    threads = count * work_each // _WORK_PER_THREAD
+    threads = min(threads, thread_limit()) if threads > 1 else 1
+    waiting = slices(count, work_each, threads)
+
+    def work() -> None:
+        while True:
+            try:
+                part = waiting.pop()
+            except IndexError:
+                return
+            job(part)
+
+    if threads == 1:
+        return work()
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = []
+        try:
+            with suppress(
+                RuntimeError
+            ):  # the system allows no more threads: this one does the rest
+                for _ in range(threads - 1):
+                    others.append(pool.submit(work))
+            work()
+        finally:
+            waiting.clear()
+    for other in others:
+        other.result()
