@@ -1,0 +1,73 @@
+"""Our own slow reference for LVQ, in plain Python floats. It imports nothing from the package.
+
+Weights and samples are lists of rows. Classes count from 1, and 0 is a neuron with no class.
+"""
+
+import math
+
+
+def distance(w, p):
+    total = 0.0
+    for a, b in zip(w, p, strict=True):
+        total += (a - b) * (a - b)
+    return math.sqrt(total)
+
+
+def nearest(W, p, among=None):
+    return min(range(len(W)) if among is None else among, key=lambda k: distance(W[k], p))
+
+
+def two_nearest(W, p):
+    k1 = nearest(W, p)
+    return k1, nearest(W, p, [k for k in range(len(W)) if k != k1])
+
+
+def pull(W, k, p, lr):
+    W[k] = [w + lr * (x - w) for w, x in zip(W[k], p, strict=True)]
+
+
+def push(W, k, p, lr):
+    W[k] = [w - lr * (x - w) for w, x in zip(W[k], p, strict=True)]
+
+
+def in_window(W, k1, k2, p, window):
+    d1, d2 = distance(W[k1], p), distance(W[k2], p)
+    return d2 != 0 and d1 / d2 > (1 - window) / (1 + window)
+
+
+def learnlv1(W, owners, p, target, lr, memory):
+    k = nearest(W, p)
+    (pull if owners[k] == target else push)(W, k, p, lr)
+
+
+def learnlv2(W, owners, p, target, lr, memory, window=0.25):
+    if len(W) < 2:
+        return
+    k1, k2 = two_nearest(W, p)
+    error = {c: (c == target) - (c == owners[k1]) for c in owners if c != 0}
+    g1, g2 = error.get(owners[k1], 0), error.get(owners[k2], 0)
+    if abs(g1) == abs(g2) and in_window(W, k1, k2, p, window):
+        pulled, pushed = (k1, k2) if g1 == 0 else (k2, k1)
+        pull(W, pulled, p, lr)
+        push(W, pushed, p, lr)
+
+
+def error(W, owners, samples, targets, S2):
+    total = 0
+    for p, target in zip(samples, targets, strict=True):
+        output = owners[nearest(W, p)]
+        total += sum(((c == target) - (c == output)) ** 2 for c in range(1, S2 + 1))
+    return total / (S2 * len(samples))
+
+
+def train(rule, W, owners, samples, targets, S2, lr, epochs, draw, decay=False):
+    """Return the last weights and each epoch's error. `draw()` gives one uniform number."""
+    W, memory, n = [list(w) for w in W], {}, len(samples)
+    perf = [error(W, owners, samples, targets, S2)]
+    for step in range(epochs * n):
+        q = math.floor(draw() * n)
+        rate = lr * (epochs * n - step) / (epochs * n) if decay else lr
+        rule(W, owners, samples[q], targets[q], rate, memory)
+        if (step + 1) % n == 0:
+            perf.append(error(W, owners, samples, targets, S2))
+    return W, perf
