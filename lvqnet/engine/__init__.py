@@ -57,10 +57,10 @@ def present(
 ) -> None:  # fmt: skip
     """Update W21 and `state` in place for each sample in `order`, calling `tick` now and then."""
     from . import epoch
-    from .compiler import compiled_rule
+    from .compiler import rule_address
     from .threads import slices
 
-    rule = compiled_rule(decide), contenders, options
+    rule = rule_address(decide), contenders, options
     for part in slices(len(order), _work_per_sample(W21)):
         epoch.present(*rule, W21, owners, state, samples, targets, order[part], rates[part])
         tick()

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba import types
+from numba.extending import intrinsic
 
 from .contest import Contest, Decide
 
@@ -22,13 +23,10 @@ INTS_OUT = types.int64[::1]
 MATRIX_OUT = types.float64[:, ::1]
 
 # Pointers index like arrays and cost nothing to pass, once for every update.
-_DECIDE = types.UniTuple(types.float64, 2)(
-    types.NamedTuple([types.int64] * 5 + [types.float64] * 2, Contest),
-    types.float64,
-    types.CPointer(types.float64),
-    types.CPointer(types.float64),
-)
-DECIDE = types.FunctionType(_DECIDE)
+_POINTER = types.CPointer(types.float64)
+_CONTEST = types.NamedTuple([types.int64] * 5 + [types.float64] * 2, Contest)
+_RATES = types.UniTuple(types.float64, 2)
+_DECIDE = _RATES(_CONTEST, types.float64, _POINTER, _POINTER)
 
 # Never fastmath: it would reorder sums and fuse products, and the bits would no longer be MATLAB's.
 _OPTIONS = {"error_model": "numpy", "nogil": True}
@@ -68,7 +66,29 @@ def inner(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
-@cache
-def compiled_rule(decide: Decide) -> Decide:
-    """Compile a rule's decision, so that the epoch can call it."""
-    return cast(Decide, _cached(numba.cfunc, _DECIDE, decide))
+_compiled_rules: dict[Decide, Any] = {}
+
+
+def rule_address(decide: Decide) -> int:
+    """Compile a rule's decision and return its address.
+
+    A plain integer reaches the kernel far sooner than numba's own function objects do.
+    """
+    if decide not in _compiled_rules:
+        # If two threads race here, both use the first copy, which then lives for good.
+        _compiled_rules.setdefault(decide, _cached(numba.cfunc, _DECIDE, decide))
+    return int(_compiled_rules[decide].address)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call_rule(
+    typing_context: Any, address: Any, contest: Any, lr: Any, options: Any, state: Any
+) -> Any:
+    """Call the decision at `address`, from compiled code."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address, *arguments = values
+        kind = ir.FunctionType(context.get_value_type(_RATES), [value.type for value in arguments])
+        return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
+
+    return _RATES(types.int64, *_DECIDE.args), generate

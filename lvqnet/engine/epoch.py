@@ -6,11 +6,30 @@ import numpy as np
 from numba import types
 
 from ..arrays import Floats, Ints
-from .compiler import DECIDE, FLOATS_IN, FLOATS_OUT, INTS_IN, MATRIX_IN, MATRIX_OUT, inner, kernel
-from .contest import NO_CLASS, NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Contest, Decide
+from .compiler import (
+    FLOATS_IN,
+    FLOATS_OUT,
+    INTS_IN,
+    MATRIX_IN,
+    MATRIX_OUT,
+    call_rule,
+    inner,
+    kernel,
+)
+from .contest import NO_CLASS, NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Contest
 from .exact import two_distances, winner
 from .lanes import prefetch
-from .screen import BLOCK, OUT, SPARE, Screen, new_screen, place_neuron, place_sample, score_block
+from .screen import (
+    BLOCK,
+    OUT,
+    SPARE,
+    Screen,
+    new_screen,
+    place_block,
+    place_neuron,
+    score_block,
+    split_by_kind,
+)
 
 
 @inner
@@ -19,10 +38,7 @@ def _contest(
 ) -> Contest:
     scores, length = screen.scores, screen.lengths[row]
     if contenders == RIGHT_AND_WRONG:
-        for k in range(len(owners)):
-            score, right = scores[row, k], owners[k] == target
-            scores[row, k] = score if right else OUT
-            scores[SPARE, k] = OUT if right else score
+        split_by_kind(screen, row, target)
     k1 = winner(screen, row, length, W21, p)
     if contenders == WINNER:
         return Contest(target, k1, NO_NEURON, owners[k1], NO_CLASS, math.nan, math.nan)
@@ -46,7 +62,7 @@ def _move(screen: Screen, next_row: int, W21: Floats, k: int, rate: float, p: Fl
 @inner
 def _updates(
     screen: Screen,
-    decide: Decide,
+    rule: int,
     contenders: int,
     options: Floats,
     W21: Floats,
@@ -59,8 +75,7 @@ def _updates(
 ) -> None:
     for start in range(0, len(order), BLOCK):
         block = order[start : start + BLOCK]
-        for row in range(len(block)):
-            place_sample(screen, row, samples[block[row]])
+        place_block(screen, samples, block)
         for q in order[start + BLOCK : start + 2 * BLOCK]:
             for r in range(0, min(samples.shape[1] + 7, 64), 8):
                 prefetch(samples, q, r)
@@ -70,19 +85,21 @@ def _updates(
             contest = _contest(screen, row, contenders, W21, owners, p, target)
             if contenders != WINNER and min(contest.k1, contest.k2) == NO_NEURON:
                 continue
-            rate1, rate2 = decide(contest, rates[start + row], options.ctypes, state.ctypes)  # type: ignore[arg-type]
+            rate1, rate2 = call_rule(
+                rule, contest, rates[start + row], options.ctypes, state.ctypes
+            )
             for k, rate in ((contest.k1, rate1), (contest.k2, rate2)):
                 if rate != 0 and k != NO_NEURON:
                     _move(screen, row + 1, W21, k, rate, p)
 
 
 @kernel(
-    DECIDE, types.int64, FLOATS_OUT,
+    types.int64, types.int64, FLOATS_OUT,
     MATRIX_OUT, INTS_IN, FLOATS_OUT,
     MATRIX_IN, INTS_IN, INTS_IN, FLOATS_IN,
 )  # fmt: skip
 def present(
-    decide: Decide, contenders: int, options: Floats,
+    rule: int, contenders: int, options: Floats,
     W21: Floats, owners: Ints, state: Floats,
     samples: Floats, targets: Ints, order: Ints, rates: Floats,
 ) -> None:  # fmt: skip
@@ -91,8 +108,4 @@ def present(
     for k in range(len(owners) if contenders == RIGHT_AND_WRONG else 0):
         kinds[k] = owners[k]
     screen = new_screen(W21, samples, order[:32], 2 if contenders == TWO_NEAREST else 1, kinds)
-    for k in range(len(owners), screen.scores.shape[1]):
-        screen.scores[SPARE, k] = OUT
-    _updates(
-        screen, decide, contenders, options, W21, owners, state, samples, targets, order, rates
-    )
+    _updates(screen, rule, contenders, options, W21, owners, state, samples, targets, order, rates)

@@ -2,12 +2,14 @@
 
 import math
 
+import numpy as np
+
 from ..arrays import Floats
 from . import lanes
 from .compiler import inner
 from .contest import NO_NEURON
 from .lanes import WIDTH
-from .screen import Screen, cutoff
+from .screen import OUT, Screen, cutoff
 
 
 @inner
@@ -24,21 +26,25 @@ def two_distances(a: Floats, b: Floats, p: Floats) -> tuple[float, float]:
 def winner(screen: Screen, row: int, length: float, W21: Floats, p: Floats) -> int:
     """Return the first neuron nearest to p, of those in the race in a row of the scores."""
     scores = screen.scores
-    limit = lanes.spread(cutoff(screen, row, length))
+    lowest_in_lane = lanes.spread(OUT)
+    for panel in range(0, scores.shape[1], WIDTH):
+        lowest_in_lane = lanes.minimum(lowest_in_lane, lanes.load(scores, row, panel))
+    limit = cutoff(screen, float(lanes.lowest(lowest_in_lane)), length)
 
     # Nearly always a single neuron passes, and no distance is needed.
-    panels_hit, last_panel, last_bits = 0, 0, 0
-    for panel in range(0, scores.shape[1], WIDTH):
-        bits = lanes.at_most(lanes.load(scores, row, panel), limit)
-        panels_hit += bits != 0
-        last_panel = panel if bits else last_panel
-        last_bits |= bits
-    if panels_hit == 1 and last_bits & (last_bits - 1) == 0:
-        return last_panel + int(lanes.first_set(last_bits))
+    bits = lanes.at_most(lowest_in_lane, lanes.spread(limit))
+    if bits and not bits & (bits - 1):
+        passed, last, lane = 0, 0, lanes.first_set(bits)
+        for panel in range(0, scores.shape[1], WIDTH):
+            passes = scores[row, np.uint64(panel + lane)] <= limit
+            passed += passes
+            last += passes * panel
+        if passed == 1:
+            return int(last + lane)
 
     best, shortest, waiting = NO_NEURON, math.inf, NO_NEURON
     for panel in range(0, scores.shape[1], WIDTH):
-        bits = lanes.at_most(lanes.load(scores, row, panel), limit)
+        bits = lanes.at_most(lanes.load(scores, row, panel), lanes.spread(limit))
         while bits:
             k = panel + lanes.first_set(bits)
             bits &= bits - 1

@@ -100,6 +100,12 @@ def minimum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
+@_operation(_LANES)
+def where_equal(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where a == b, and `otherwise` in the rest."""
+    return builder.select(builder.fcmp_ordered("==", a, b), then, otherwise)
+
+
 @_operation(types.float32)
 def lowest(builder: Any, lanes: Any) -> Any:
     """The smallest lane. None may be NaN."""

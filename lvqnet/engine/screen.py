@@ -33,6 +33,7 @@ class Screen(NamedTuple):
     scale: float  # a power of two
     panels: Singles  # W21 transposed, WIDTH neurons at a time: (panel, input) x WIDTH
     half_lengths: Singles  # 1 x S1, padded: |w|^2 / 2, or OUT
+    kinds: Singles  # 1 x S1, padded: the neurons' classes, where the contest goes by class
     hidden: Flags  # S1: copies of the neurons before them, which lose every tie
     points: Singles  # BLOCK + 1 x R, padded
     lengths: Floats  # BLOCK: |x|^2, or infinity for a far sample
@@ -56,6 +57,7 @@ def new_screen(
         _fit_frame(samples, typical, centre),
         _zeros(padded_S1 // WIDTH * R, WIDTH),
         _zeros(1, padded_S1),
+        _zeros(1, padded_S1),
         np.empty(S1, np.bool_),
         _zeros(BLOCK + 1, padded_R),
         np.empty(BLOCK),
@@ -67,9 +69,9 @@ def new_screen(
     for k in range(S1):
         is_twin = k > 0 and kinds[k] == kinds[k - 1] and _equal(W21[k], W21[k - 1])
         twins_before = twins_before + 1 if is_twin else 0
-        screen.hidden[k] = True
+        screen.kinds[0, k], screen.hidden[k] = kinds[k], True
         if twins_before < twins_shown:
-            place_neuron(screen, k, W21[k], screen.scores.shape[0])
+            place_neuron(screen, k, W21[k], BLOCK)
     return screen
 
 
@@ -111,38 +113,50 @@ def _dot(points: Singles, a: int, b: int) -> np.float32:
 
 
 @inner
-def _convert(screen: Screen, row: int, point: Floats, far: float) -> float:
-    """Write a point to a row of `points` and return its squared length; blank a far one."""
+def _convert(screen: Screen, row: int, point: Floats) -> None:
     points, centre, scale = screen.points, screen.centre, screen.scale
     for r in range(len(point)):
         points[row, r] = (point[r] - centre[r]) * scale
+
+
+@inner
+def _measure(points: Singles, row: int, far: float) -> float:
+    """Return a point's squared length; blank a far one and return infinity."""
     length = float(_dot(points, row, row))
     if length < far:
         return length
-    for r in range(len(point)):
-        points[row, r] = 0
+    for r in range(0, points.shape[1], WIDTH):
+        store(points, row, r, spread(_ZERO))
     return math.inf
 
 
 @inner
-def place_sample(screen: Screen, row: int, p: Floats) -> None:
-    """Put a sample in the block."""
-    screen.lengths[row] = _convert(screen, row, p, _FAR_SAMPLE)
+def place_block(screen: Screen, samples: Floats, block: Ints) -> None:
+    """Take in the rows of `samples` that `block` lists."""
+    for row in range(len(block)):
+        _convert(screen, row, samples[block[row]])
+    for row in range(len(block)):  # a second loop, because reading fresh stores stalls the CPU
+        screen.lengths[row] = _measure(screen.points, row, _FAR_SAMPLE)
+
+
+@inner
+def _copy_to_panel(screen: Screen, k: int) -> None:
+    R = len(screen.centre)
+    top, lane = np.uint64(k // WIDTH * R), np.uint64(k % WIDTH)  # unsigned: no wrap-around test
+    for r in range(R):
+        screen.panels[top + np.uint64(r), lane] = screen.points[SPARE, r]
 
 
 @inner
 def place_neuron(screen: Screen, k: int, w: Floats, first_row: int) -> None:
     """Copy neuron k, and score it again for the block's samples from `first_row` on."""
-    length = _convert(screen, SPARE, w, _FAR_NEURON)
-    half_length = np.float32(_FAR_SCORE if length == math.inf else length / 2)
-    screen.half_lengths[0, k] = half_length
-    screen.hidden[k] = False
-    top, lane = (
-        np.uint64(k // WIDTH * len(w)),
-        np.uint64(k % WIDTH),
-    )  # unsigned: no wrap-around test
-    for r in range(len(w)):
-        screen.panels[top + np.uint64(r), lane] = screen.points[SPARE, r]
+    _convert(screen, SPARE, w)
+    _copy_to_panel(screen, k)
+    half_length = np.float32(_measure(screen.points, SPARE, _FAR_NEURON) / 2)
+    if half_length == OUT:
+        _copy_to_panel(screen, k)  # now blank
+        half_length = np.float32(_FAR_SCORE)
+    screen.half_lengths[0, k], screen.hidden[k] = half_length, False
     for row in range(first_row, BLOCK):
         screen.scores[row, k] = half_length - _dot(screen.points, row, SPARE)
 
@@ -172,12 +186,18 @@ def score_block(screen: Screen) -> None:
 
 
 @inner
-def cutoff(screen: Screen, row: int, length: float) -> np.float32:
-    """Return the highest score that the nearest neuron can have in a row of `scores`."""
-    low = spread(OUT)
+def split_by_kind(screen: Screen, row: int, kind: int) -> None:
+    """Keep one kind of neuron in a row of `scores`, and move the others to the spare row."""
+    wanted, out = spread(np.float32(kind)), spread(OUT)
     for k in range(0, screen.scores.shape[1], WIDTH):
-        low = lanes.minimum(low, load(screen.scores, row, k))
-    best = float(lanes.lowest(low))
+        kinds, scores = load(screen.kinds, 0, k), load(screen.scores, row, k)
+        store(screen.scores, row, k, lanes.where_equal(kinds, wanted, scores, out))
+        store(screen.scores, SPARE, k, lanes.where_equal(kinds, wanted, out, scores))
+
+
+@inner
+def cutoff(screen: Screen, best: float, length: float) -> np.float32:
+    """Return the highest score that the nearest neuron can have, given the `best` score."""
     gamma = (len(screen.centre) + 8) * 2.0**-24
     if length == math.inf or best > _FAR_SCORE / 10 or gamma > 0.01:
         return _EVERY_SCORE

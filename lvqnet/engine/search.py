@@ -8,7 +8,7 @@ from numba import types
 from ..arrays import Floats, Ints
 from .compiler import FLOATS_OUT, INTS_OUT, MATRIX_IN, MATRIX_OUT, inner, kernel
 from .exact import two_distances, winner
-from .screen import BLOCK, Screen, new_screen, place_sample, score_block
+from .screen import BLOCK, Screen, new_screen, place_block, score_block
 
 _TILE = 16 * BLOCK  # samples that are turned from columns into rows at a time
 
@@ -40,11 +40,10 @@ def _all_finite(p: Floats) -> bool:
 
 
 @inner
-def _search_rows(screen: Screen, W21: Floats, rows: Floats, winners: Ints) -> bool:
+def _search_rows(screen: Screen, W21: Floats, rows: Floats, in_order: Ints, winners: Ints) -> bool:
     for start in range(0, len(rows), BLOCK):
         count = min(BLOCK, len(rows) - start)
-        for b in range(count):
-            place_sample(screen, b, rows[start + b])
+        place_block(screen, rows, in_order[start : start + count])
         score_block(screen)
         for b in range(count):
             if screen.lengths[b] == math.inf and not _all_finite(rows[start + b]):
@@ -62,6 +61,7 @@ def search(
     Return False, with the work unfinished, at a sample that is not finite.
     """
     buffer = np.empty((min(_TILE, len(winners)) if in_columns else 0, W21.shape[1]))
+    in_order = np.arange(_TILE)
     for start in range(0, len(winners), _TILE):
         count = min(_TILE, len(winners) - start)
         if in_columns:
@@ -69,8 +69,8 @@ def search(
         rows = buffer[:count] if in_columns else data[first + start : first + start + count]
         if start == 0:
             one_kind = np.zeros(len(W21), np.int64)
-            screen = new_screen(W21, rows, np.arange(count), 1, one_kind)
-        if not _search_rows(screen, W21, rows, winners[start:]):
+            screen = new_screen(W21, rows, in_order[: min(count, 32)], 1, one_kind)
+        if not _search_rows(screen, W21, rows, in_order, winners[start:]):
             return False
         for q in range(count if len(distances) else 0):
             w = W21[winners[start + q]]

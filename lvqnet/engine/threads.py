@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from threading import Thread
 
 import numba
 
@@ -29,28 +29,27 @@ def share_out(job: Callable[[slice], None], count: int, work_each: int) -> None:
     """Call `job` on slices that cover `count` items, on as many threads as pay."""
     threads = count * work_each // _WORK_PER_THREAD
     threads = min(threads, thread_limit()) if threads > 1 else 1
-    waiting = slices(count, work_each, threads)
+    waiting = iter(slices(count, work_each, threads))
+    failures: list[BaseException] = []
 
     def work() -> None:
-        while True:
-            try:
-                part = waiting.pop()
-            except IndexError:
-                return
-            job(part)
-
-    if threads == 1:
-        return work()
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = []
         try:
-            with suppress(
-                RuntimeError
-            ):  # the system allows no more threads: this one does the rest
-                for _ in range(threads - 1):
-                    others.append(pool.submit(work))
-            work()
-        finally:
-            waiting.clear()
-    for other in others:
-        other.result()
+            while not failures and (part := next(waiting, None)):
+                job(part)
+        except BaseException as failure:  # Ctrl-C too: the others stop after their current slice
+            failures.append(failure)
+
+    helpers = []
+    try:
+        with suppress(RuntimeError):  # the system allows no more threads: those running do it all
+            for _ in range(threads - 1):
+                helper = Thread(target=work)
+                helper.start()
+                helpers.append(helper)
+    except KeyboardInterrupt as interrupt:
+        failures.append(interrupt)
+    work()
+    for helper in helpers:
+        helper.join()
+    if failures:
+        raise failures[0]
