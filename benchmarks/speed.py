@@ -99,7 +99,7 @@ def python(code, **environment):
 def start_up_rows():
     imports = {name: timed(python, f"import {name}") for name in ("numpy", "lvqnet")}
     seconds = medians(imports, rounds=21)
-    iris = "from lvqnet import *; train(lvqnet(10), *iris_dataset())"
+    iris = "from lvqnet import iris_dataset, lvqnet, train; train(lvqnet(10), *iris_dataset())"
     with tempfile.TemporaryDirectory() as cache:
         first, second = (timed(lambda: python(iris, NUMBA_CACHE_DIR=cache))() for _ in range(2))
     return [

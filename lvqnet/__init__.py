@@ -3,6 +3,9 @@
 Samples are columns. Classes count from 1; positions count from 0.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .building import configure, init, lvqnet, newlvq
 from .datasets import iris_dataset
 from .division import dividerand
@@ -17,19 +20,46 @@ from .transfer import compet, dist, negdist, purelin
 
 __version__ = "0.1.0"
 
+# The edges load on first use, which keeps `import lvqnet` quick.
+_EDGES = {
+    "compare": "comparison",
+    "genFunction": "matfiles.generating",
+    "load": "matfiles.loading",
+    "save": "matfiles.saving",
+}
+
+if TYPE_CHECKING:
+    from .comparison import compare
+    from .matfiles.generating import genFunction
+    from .matfiles.loading import load
+    from .matfiles.saving import save
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _EDGES:
+            raise AttributeError(f"module 'lvqnet' has no attribute {name!r}")
+        return getattr(import_module(f".{_EDGES[name]}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
+
 __all__ = [
     "Network",
     "adapt",
+    "compare",
     "compet",
     "configure",
     "confusion",
     "dist",
     "dividerand",
+    "genFunction",
     "ind2vec",
     "init",
     "iris_dataset",
     "learnlv1",
     "learnlv2",
+    "load",
     "lvqnet",
     "mapminmax",
     "midpoint",
@@ -43,6 +73,7 @@ __all__ = [
     "randperm",
     "rng",
     "roc",
+    "save",
     "scores",
     "sim",
     "train",

@@ -1,9 +1,7 @@
 """Making networks: their size, their classes and their first weights."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,10 +13,7 @@ from .ranges import midpoint, minmax
 from .settings import FRACTION
 from .shares import class_shares, deal_neurons
 from .starts import place_neurons
-from .stream import stream_for
-
-if TYPE_CHECKING:
-    from .stream import Stream
+from .stream import Stream, stream_for
 
 
 def _unconfigured(S1: int, lr: float, learnFcn: Any, as_matlab: bool) -> Network:

@@ -3,7 +3,9 @@
 import math
 import numbers
 import reprlib
+import sys
 from collections.abc import Iterable, Sequence
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -103,3 +105,12 @@ def within_limit(name: str, shape: Sequence[int], limit: int = MAX_ENTRIES) -> N
     """Refuse an array that is too large, before it is allocated."""
     if math.prod(shape) > limit:
         raise ValueError(f"{name} would be {size(shape)}, past the limit of {limit:,} entries")
+
+
+def users_stack_level() -> int:
+    """Return the `stacklevel` at which a warning points to the user's own line."""
+    frame: FrameType | None = sys._getframe(1)
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith(("lvqnet.", "contextlib")):
+        frame, level = frame.f_back, level + 1
+    return level

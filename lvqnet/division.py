@@ -1,19 +1,14 @@
 """Dividing samples into training, validation and test sets."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import checks
 from .arrays import Ints
-from .stream import permutation, stream_for
-
-if TYPE_CHECKING:
-    from .stream import Stream
+from .stream import Stream, permutation, stream_for
 
 
 class Division(NamedTuple):

@@ -1,9 +1,6 @@
 """The inside of an epoch: presenting samples to a network, one update each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,9 +11,7 @@ from .building import restart, sized_copy
 from .division import Division, divide
 from .encoding import one_hot
 from .network import Network
-
-if TYPE_CHECKING:
-    from .stream import Stream
+from .stream import Stream
 
 
 class Learner:

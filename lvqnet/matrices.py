@@ -45,6 +45,14 @@ def vector(name: str, value: Any) -> Floats:
     return array.reshape(-1)
 
 
+def counts(name: str, value: Any) -> Ints:
+    """Return a vector of whole numbers from 0, such as positions."""
+    numbers = vector(name, value)
+    if not ((numbers >= 0) & (numbers < 2**53) & (numbers == np.floor(numbers))).all():
+        raise ValueError(f"{name} must hold whole numbers from 0, got {checks.brief(value)}")
+    return numbers.astype(np.int64)
+
+
 def require_finite(name: str, array: Floats, column: str = "sample") -> Floats:
     """Refuse NaN and Inf, naming the first column that holds one."""
     good = np.isfinite(array)
@@ -79,6 +87,19 @@ def weights(name: str, value: Any) -> Floats:
     array = matrix(name, value, vector="row")
     checks.within_limit(name, array.shape, checks.MAX_WEIGHTS)
     return require_finite(name, array, "column")
+
+
+def weights_like(name: str, value: Any, shape: tuple[int, ...]) -> Floats:
+    """Return weights that can take the place of a W21 of this shape."""
+    W21 = weights(name, value)
+    if np.ndim(value) == 1 and shape[1] == 1:
+        W21 = W21.T
+    if W21.shape != shape:
+        hint = " Its transpose would fit." if W21.T.shape == shape else ""
+        raise ValueError(
+            f"{name} must be {size(shape)} (one neuron a row), got {size(W21.shape)}.{hint}"
+        )
+    return W21
 
 
 def inputs(value: Any, R: int, name: str = "P") -> Floats:

@@ -63,6 +63,18 @@ class Network(Options):
         net._owners = np.full(S1, NO_CLASS)
         return net
 
+    @classmethod
+    def _restored(cls, W21: Any, W32: Any, ranges: Any, as_matlab: bool) -> "Network":
+        """Rebuild a network from a file. Ranges that were never set are dropped."""
+        W21 = matrices.weights("W21", W21)
+        net = cls._unconfigured(len(W21), as_matlab)
+        net._W21 = W21.copy()
+        net._owners, net._S2 = matrices.neuron_classes(W32, len(W21))
+        if np.shape(ranges) == (W21.shape[1], 2):
+            ranges = matrices.numeric("the input range", ranges)
+            net._ranges = ranges.copy() if np.isfinite(ranges).all() else None
+        return net
+
     def _configured_weights(self) -> Floats:
         if self._W21 is None:
             raise ValueError(
@@ -83,17 +95,8 @@ class Network(Options):
 
     @W21.setter
     def W21(self, value: ArrayLike) -> None:
-        shape = self._configured_weights().shape
-        W21 = matrices.weights("W21", value)
-        if np.ndim(value) == 1 and shape[1] == 1:
-            W21 = W21.T
-        if W21.shape != shape:
-            hint = " Its transpose would fit." if W21.T.shape == shape else ""
-            raise ValueError(
-                f"W21 must be {checks.size(shape)} (one neuron a row), "
-                f"got {checks.size(W21.shape)}.{hint}"
-            )
-        self._W21, self._start_pending = W21.copy(), False
+        self._W21 = matrices.weights_like("W21", value, self._configured_weights().shape).copy()
+        self._start_pending = False
 
     @property
     def W32(self) -> Floats:
@@ -120,6 +123,10 @@ class Network(Options):
     def learnState(self) -> Floats:
         """One number a neuron, which a rule such as OLVQ1 keeps between updates; 0 at first."""
         return np.zeros(len(self._owners)) if self._state is None else np.array(self._state)
+
+    @learnState.setter
+    def learnState(self, value: ArrayLike) -> None:
+        self._state = matrices.rule_state("learnState", value, len(self._owners))
 
     @property
     def tr(self) -> TrainingRecord | None:

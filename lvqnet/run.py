@@ -1,22 +1,19 @@
 """The loop over epochs: which samples come next, the errors, the best epoch, and when to stop."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from . import engine
 from .arrays import Floats, Ints
 from .learner import Learner
 from .network import Network
 from .performance import mse_of_classes
 from .record import TrainingRecord
-
-if TYPE_CHECKING:
-    from .stream import Stream
+from .stream import Stream
 
 
 class _Checkpoint(NamedTuple):
@@ -38,6 +35,7 @@ class Run:
             raise ValueError("trainParam.decay needs a finite trainParam.epochs, got inf")
         self.epoch, self.val_fail = 0, 0
         self.stop: str | None = None
+        engine.prepare(learner.rule.decide)
         self._started = time.perf_counter()
         self._history = np.empty((64, 5))
         self._lowest_vperf = self._lowest_error = math.inf

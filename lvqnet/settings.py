@@ -71,7 +71,7 @@ def _count_or_inf(name: str, value: Any, low: int = 0) -> float:
 
 def _show(name: str, value: Any) -> float:
     # MATLAB scripts write NaN to turn the lines off.
-    is_nan = isinstance(value, float) and np.isnan(value)
+    is_nan = isinstance(value, float | np.ndarray) and np.isnan(value).all()
     return np.inf if is_nan else _count_or_inf(name, value, 1)
 
 
@@ -124,10 +124,7 @@ def default_train_param(as_matlab: bool) -> TrainParam:
 def _positions(name: str, value: Any) -> Ints:
     if np.asarray(value).dtype == bool:
         raise TypeError(f"{name} must hold positions, got a mask: pass np.flatnonzero(mask)")
-    positions = matrices.vector(name, value)
-    if not ((positions >= 0) & (positions < 2**53) & (positions == np.floor(positions))).all():
-        raise ValueError(f"{name} must hold whole positions from 0, got {checks.brief(value)}")
-    return positions.astype(np.int64)
+    return matrices.counts(name, value)
 
 
 _RATIOS = {"trainRatio": 0.7, "valRatio": 0.15, "testRatio": 0.15}

@@ -1,8 +1,6 @@
 """Dealing the hidden neurons out to the classes."""
 
-import sys
 import warnings
-from types import FrameType
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,14 +50,6 @@ def _mended(matlab_counts: Ints, shares: Floats, S1: int) -> Ints:
             f"MATLAB would give the classes {checks.brief(matlab_counts.tolist())} of the {S1} "
             "neurons, which leaves a neuron without a class or a class without a neuron. Using "
             f"{checks.brief(counts.tolist())}; as_matlab=True keeps MATLAB's counts.",
-            stacklevel=_users_stack_level(),
+            stacklevel=checks.users_stack_level(),
         )
     return counts
-
-
-def _users_stack_level() -> int:
-    frame: FrameType | None = sys._getframe(1)
-    level = 1
-    while frame and frame.f_globals.get("__name__", "").startswith("lvqnet."):
-        frame, level = frame.f_back, level + 1
-    return level

@@ -1,17 +1,10 @@
 """Starting positions that come from the data: random samples, or k-means within each class."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from .arrays import Floats, Ints
 from .engine.contest import NO_CLASS
-from .stream import permutation
-
-if TYPE_CHECKING:
-    from .stream import Stream
+from .stream import Stream, permutation
 
 
 def _random_samples(members: Floats, count: int, stream: Stream) -> Floats:
@@ -22,7 +15,7 @@ def _random_samples(members: Floats, count: int, stream: Stream) -> Floats:
 def _cluster_means(members: Floats, count: int, stream: Stream) -> Floats:
     from scipy.cluster.vq import kmeans2
 
-    seed = int(stream.random() * 2**32)
+    seed = int(stream.random(1)[0] * 2**32)
     # Standing the data about 0, at size 1, keeps k-means accurate at any offset and scale.
     centre = members.mean(axis=0)
     scale = np.abs(members - centre).max() or 1.0

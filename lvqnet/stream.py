@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import math
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from . import checks
 from .arrays import Floats, Ints
 
-if TYPE_CHECKING:
-    Stream: TypeAlias = np.random.Generator | np.random.RandomState
-    Seed: TypeAlias = int | str | Stream | None
+
+class Stream(Protocol):
+    """A source of uniform numbers, such as a NumPy generator."""
+
+    def random(self, size: int, /) -> Floats: ...
+
+
+Seed: TypeAlias = int | str | Stream | None
 
 _DEFAULT_SEED = 5489  # what MATLAB's seed 0 stands for
 

@@ -1,10 +1,7 @@
 """`train` and `adapt`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +11,7 @@ from .learner import Learner
 from .network import Network
 from .progress import ProgressBar
 from .run import Run
-from .stream import stream_for
-
-if TYPE_CHECKING:
-    from .stream import Seed
+from .stream import Seed, stream_for
 
 
 def train(

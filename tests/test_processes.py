@@ -19,7 +19,12 @@ from lvqnet import lvqnet, train
 from lvqnet.engine import threads
 
 P, T = blobs(6000, 40, spread=4)  # enough to be shared among threads
-IRIS = "from lvqnet import *; print(train(lvqnet(10), *iris_dataset()).tr.perf[50].round(4))"
+IRIS = """
+from lvqnet import iris_dataset, lvqnet, train
+net = lvqnet(10)
+net.trainParam = {'epochs': 50, 'time': 5}  # compiling must not use up the time
+print(train(net, *iris_dataset()).tr.perf[-1].round(4))
+"""
 
 
 def weights(seed, P=P):

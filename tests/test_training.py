@@ -160,7 +160,7 @@ def test_divisions():
     ("divideFcn", "divideParam", "message"),
     [
         ("divideind", {"trainInd": [1, 10]}, "from 0 to 9, got 10.*subtract 1"),
-        ("divideind", {"trainInd": [-1]}, "whole positions"),
+        ("divideind", {"trainInd": [-1]}, "whole numbers from 0"),
         ("divideind", {"trainInd": [True, False]}, "got a mask"),
         ("divideind", {}, "leave samples to train on"),
         ("dividerand", {"trainRatio": 0}, "leave samples to train on"),

@@ -4,6 +4,7 @@ Here `samples` has one sample a row, and `owners` holds each neuron's class.
 """
 
 from collections.abc import Callable
+from importlib import import_module
 
 import numpy as np
 
@@ -14,9 +15,19 @@ from .contest import Decide
 _NO_DISTANCES = np.empty(0)
 
 
-def _work_per_sample(W21: Floats) -> int:
-    # The constants stand for what a sample costs besides its multiply-adds.
+def work_per_sample(W21: Floats) -> int:
+    """Estimate a sample's cost in multiply-adds; the constants stand for its overheads."""
     return (len(W21) + 32) * (len(W21.T) + 8)
+
+
+def prepare(decide: Decide | None) -> None:
+    """Load or compile the kernels now, so that the wait is not counted as training time."""
+    import_module(".search", __package__)
+    if decide is not None:
+        from .compiler import rule_address
+
+        import_module(".epoch", __package__)
+        rule_address(decide)
 
 
 def as_rows(P: Floats) -> Floats:
@@ -45,7 +56,7 @@ def nearest(W21: Floats, P: Floats, distances: Floats = _NO_DISTANCES) -> Ints:
         if not search(W21, data, in_columns, part.start, winners[part], distances[part]):
             require_finite("P", P)
 
-    share_out(job, len(winners), _work_per_sample(W21))
+    share_out(job, len(winners), work_per_sample(W21))
     return winners
 
 
@@ -61,6 +72,6 @@ def present(
     from .threads import slices
 
     rule = rule_address(decide), contenders, options
-    for part in slices(len(order), _work_per_sample(W21)):
+    for part in slices(len(order), work_per_sample(W21)):
         epoch.present(*rule, W21, owners, state, samples, targets, order[part], rates[part])
         tick()
