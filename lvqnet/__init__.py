@@ -26,13 +26,30 @@ _EDGES = {
     "genFunction": "matfiles.generating",
     "load": "matfiles.loading",
     "save": "matfiles.saving",
+    "explain": "explanation",
+    "steps": "teaching.stepping",
+    "animate": "teaching.animation",
+    "playground": "teaching.interactive",
+    "view": "plots.diagram",
+    "plotvec": "plots.regions",
+    "plotregions": "plots.regions",
+    "plotperform": "plots.results",
+    "plotconfusion": "plots.results",
+    "plotroc": "plots.results",
 }
 
 if TYPE_CHECKING:
     from .comparison import compare
+    from .explanation import explain
     from .matfiles.generating import genFunction
     from .matfiles.loading import load
     from .matfiles.saving import save
+    from .plots.diagram import view
+    from .plots.regions import plotregions, plotvec
+    from .plots.results import plotconfusion, plotperform, plotroc
+    from .teaching.animation import animate
+    from .teaching.interactive import playground
+    from .teaching.stepping import steps
 else:
 
     def __getattr__(name: str) -> object:
@@ -47,12 +64,14 @@ else:
 __all__ = [
     "Network",
     "adapt",
+    "animate",
     "compare",
     "compet",
     "configure",
     "confusion",
     "dist",
     "dividerand",
+    "explain",
     "genFunction",
     "ind2vec",
     "init",
@@ -68,6 +87,12 @@ __all__ = [
     "negdist",
     "newlvq",
     "perform",
+    "playground",
+    "plotconfusion",
+    "plotperform",
+    "plotregions",
+    "plotroc",
+    "plotvec",
     "purelin",
     "rand",
     "randperm",
@@ -76,6 +101,8 @@ __all__ = [
     "save",
     "scores",
     "sim",
+    "steps",
     "train",
     "vec2ind",
+    "view",
 ]

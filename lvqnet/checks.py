@@ -18,7 +18,9 @@ MAX_ENTRIES = 500_000_000  # entries of an array that is built from a much small
 
 def brief(value: object) -> str:
     """Quote a value in an error message without flooding it."""
-    return reprlib.repr(_unwrap(value))
+    shortener = reprlib.Repr()
+    shortener.maxlist, shortener.maxstring, shortener.maxother = 12, 60, 60
+    return shortener.repr(_unwrap(value))
 
 
 def _unwrap(value: object) -> object:

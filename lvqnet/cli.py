@@ -86,6 +86,13 @@ def _export(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _demo(arguments: argparse.Namespace) -> int:
+    from .teaching.interactive import playground  # Matplotlib is slow to load
+
+    playground()
+    return 0
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="lvqnet",
@@ -132,6 +139,8 @@ def _parser() -> argparse.ArgumentParser:
     add = command("export", _export, summary, "net.mat classify_iris.m", file, network)
     add("output", metavar="OUTPUT.m", help="the file to write; its name is the function's")
     add("--overwrite", action="store_true", help="replace a file that lvqnet did not write")
+
+    command("demo", _demo, "open a window in which to watch a network learn", "")
     return parser
 
 
@@ -151,7 +160,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `lvqnet sim ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (OSError, TypeError, ValueError) as error:
+    except (OSError, RuntimeError, TypeError, ValueError) as error:
         _tell("error", error)
         return ERROR
     except KeyboardInterrupt:

@@ -52,3 +52,8 @@ def output_of(*arguments, **options):
     result = run_python(*arguments, **options)
     assert result.returncode == 0, result.stderr
     return result.stdout
+
+
+def drawn(ax, gid):
+    [artist] = ax.findobj(lambda artist: artist.get_gid() == gid)
+    return artist

@@ -1,0 +1,1 @@
+"""Pictures. Each function takes `ax=`, returns the Axes, and never calls `show`."""

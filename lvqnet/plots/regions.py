@@ -1,0 +1,154 @@
+"""`plotvec` and `plotregions`: samples, prototypes and decision regions."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+from numpy.typing import ArrayLike
+
+from .. import checks, engine, matrices
+from ..arrays import Flags, Floats, Ints
+from ..encoding import class_numbers
+from ..engine.contest import Contest
+from ..network import Network, checked_weights
+from ..rules import BUILT_IN
+from ..rules.matlab import decide_lv2
+from ..transfer import dist
+from . import style
+from .plane import Plane
+
+_SHADE = (0.0, 0.0, 0.0, 0.13)
+
+
+def plotvec(P: ArrayLike, classes: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:
+    """Plot samples by class. More than two inputs are projected onto a plane.
+
+    Parameters
+    ----------
+    P : array_like, shape (R, Q)
+    classes : array_like, shape (Q,) or (S2, Q), optional
+        Class numbers, or target columns.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> plotvec([[0, 1, 2], [2, 0, 1]], [1, 2, 2]).get_xlabel()
+    'p[0]'
+    """
+    P = matrices.finite_matrix("P", P, vector="row")
+    given = matrices.matrix("classes", np.ones(P.shape[1]) if classes is None else classes)
+    if 1 in given.shape:
+        numbers = class_numbers("classes", given)
+    else:
+        numbers = matrices.target_classes(given, "classes")
+    if len(numbers) != P.shape[1]:
+        hint = " Transposing P would fit." if len(numbers) == len(P) else ""
+        raise ValueError(
+            f"classes must have one entry for each column of P, which is {checks.size(P.shape)}, "
+            f"got {len(numbers)}.{hint}"
+        )
+    ax = style.axes(ax)
+    Plane(P, int(numbers.max())).draw_samples(ax, P, numbers)
+    style.legend(ax, style.class_keys(np.unique(numbers).tolist()))
+    return ax
+
+
+def plotregions(
+    net: Network, P: ArrayLike, T: ArrayLike, *, window: bool = False, ax: Axes | None = None
+) -> Axes:
+    """Plot the samples, the prototypes, and the region that each class wins.
+
+    A prototype that wins no sample is crossed out. With more than two inputs, the points are
+    projected onto the samples' principal plane, and the regions are those within that plane.
+
+    Parameters
+    ----------
+    net : Network
+    P : array_like, shape (R, Q)
+    T : array_like, shape (S2, Q)
+    window : bool
+        Shade LVQ2's window, at the network's `learnParam.window` if it has one.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> net = Network([[0, 0], [4, 1]], [[1, 0], [0, 1]])
+    >>> ax = plotregions(net, [[0, 1, 5], [1, 0, 2]], [[1, 1, 0], [0, 0, 1]], window=True)
+    """
+    W21, window = checked_weights(net), checks.switch("window", window)
+    P, classes, S2 = matrices.labelled_samples(P, T, W21.shape[1], net._S2)
+    ax = style.axes(ax)
+    draw_network(ax, Plane(P, S2, W21), net, P, classes, window=window)
+    return ax
+
+
+def draw_network(
+    ax: Axes,
+    plane: Plane,
+    net: Network,
+    P: Floats,
+    classes: Ints,
+    resolution: int = 400,
+    window: bool = False,
+) -> None:
+    """Do `plotregions`'s drawing on a given plane."""
+    grid, weights, owners = plane.grid(resolution), plane.weights(net.W21), net.neuronClasses
+    spans = np.ptp(plane.limits, axis=1)
+    to_scale = plane.R > 1 and spans.max() < 2.5 * spans.min()  # so that borders look square-on
+
+    def paint(pixels: Ints | Flags, colours: list[tuple[float, ...]], gid: str) -> None:
+        ax.imshow(
+            pixels.reshape(resolution, resolution), ListedColormap(colours), gid=gid,
+            vmin=-0.5, vmax=len(colours) - 0.5, origin="lower", interpolation="nearest",
+            extent=tuple(plane.limits.ravel()), aspect="equal" if to_scale else "auto",
+        )  # fmt: skip
+
+    every_class = range(net._S2 + 1)
+    paint(owners[engine.nearest(weights, grid)], [style.tint(k) for k in every_class], "regions")
+    plane.draw_samples(ax, P, classes)
+    keys = _draw_prototypes(ax, plane, net, P)
+    if window and len(weights) > 1:
+        width = net.learnParam.get("window", BUILT_IN["learnlv2"].defaults["window"])
+        paint(_in_window(weights, grid, width), [(0, 0, 0, 0), _SHADE], "window")
+        keys.append(Patch(color=_SHADE, linewidth=0, label=f"window {width:g}"))
+    if plane.R > 2:
+        ax.set_title(f"{ax.get_title()};\nthe regions hold within that plane only", fontsize=10)
+    ax.set(xlim=plane.limits[0], ylim=plane.limits[1])
+    style.legend(ax, style.class_keys(every_class[1:]), keys)
+
+
+def _draw_prototypes(ax: Axes, plane: Plane, net: Network, P: Floats) -> list[Artist]:
+    owners = net.neuronClasses
+    points = plane.points(net.W21.T, owners)
+    size = 130 if len(owners) <= 40 else 45
+    for k in np.unique(owners).tolist():
+        ax.scatter(*points[:, owners == k], gid=f"prototypes {k}", **style.look(k, size, True))
+    keys: list[Artist] = [style.key("prototype", marker="o", ms=10, color="white", mec=style.INK)]
+
+    idle = np.bincount(engine.nearest(net.W21, P), minlength=len(owners)) == 0
+    if idle.any():
+        x, y = points[:, idle]
+        ax.scatter(x, y, s=size * 1.3, marker="x", color=style.INK, zorder=6, gid="idle")
+        keys.append(style.key(f"idle ({idle.sum()})", marker="x", ms=9, color=style.INK))
+    outside = ((points < plane.limits[:, :1]) | (points > plane.limits[:, 1:])).any(axis=0)
+    if outside.any():
+        keys.append(style.key(f"{outside.sum()} out of view"))
+    return keys
+
+
+def _in_window(weights: Floats, grid: Floats, width: float) -> Flags:
+    """Ask learnlv2 itself at each point: a right winner always moves inside the window."""
+    inside, options = [], np.array([width])
+    for part in np.array_split(grid, 100, axis=1):
+        for d1, d2 in np.partition(dist(weights, part), 1, axis=0)[:2].T.tolist():
+            inside.append(decide_lv2(Contest(1, 0, 1, 1, 2, d1, d2), 1.0, options, options)[0] != 0)
+    return np.array(inside)

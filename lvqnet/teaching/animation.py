@@ -1,0 +1,147 @@
+"""`animate`: the network diagram beside the prototype plane, as training goes on."""
+
+import base64
+import io
+import json
+import uuid
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import matplotlib
+import matplotlib.pyplot as plt
+from matplotlib.animation import FuncAnimation
+from matplotlib.artist import Artist
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..learner import Learner
+from ..network import Network
+from ..plots.plane import Plane
+from ..run import Run
+from ..stream import Seed, stream_for
+from .filming import moments_of
+from .scene import draw_moment
+
+# Matplotlib's own player fetches its icons from the web.
+_PLAYER = Template("""<div id="$name">
+<img alt="LVQ training" style="max-width: 100%" src="data:image/png;base64,$first"><br>
+<button>Pause</button> <input type="range" min="0" value="0" aria-label="Frame" style="width: 60%">
+</div>
+<script>{
+  const frames = $frames;
+  const [picture, , button, slider] = document.getElementById("$name").children;
+  let playing = true;
+  const show = () => { picture.src = "data:image/png;base64," + frames[slider.value]; };
+  const play = on => { playing = on; button.textContent = on ? "Pause" : "Play"; };
+  slider.max = frames.length - 1;
+  slider.oninput = () => { play(false); show(); };
+  button.onclick = () => play(!playing);
+  setInterval(() => {
+    if (playing) { slider.value = (+slider.value + 1) % frames.length; show(); }
+  }, $interval);
+}</script>""")
+
+
+class TrainingAnimation(FuncAnimation):
+    """A Matplotlib animation that a notebook plays, and that saves as a GIF or an HTML page."""
+
+    def __init__(self, run: Run, frames: int, interval: int) -> None:
+        self.moments, self._run, self._milliseconds = moments_of(run, frames), run, interval
+        learner = run.learner
+        plane = Plane(learner.samples.T, learner.net._S2, *(m.W21 for m in self.moments))
+        self.figure = plt.figure(figsize=(11.5, 5), dpi=80)
+        self._scene = (
+            self.figure.add_axes((0.01, 0.02, 0.45, 0.88)),
+            self.figure.add_axes((0.53, 0.11, 0.33, 0.72)),
+            plane,
+            learner.net.W32,
+            learner.samples.T,
+            learner.targets,
+        )
+        if "inline" in matplotlib.get_backend():
+            plt.close(self.figure)  # or the notebook shows a still picture as well
+        super().__init__(self.figure, self.draw_frame, len(self.moments), interval=interval)
+
+    def __del__(self) -> None:
+        """Matplotlib warns of an animation that never played; ours may have played as HTML."""
+
+    def draw_frame(self, frame: int) -> list[Artist]:
+        """Show `self.moments[frame]` in `self.figure`."""
+        caption = draw_moment(*self._scene, self.moments[frame])
+        ending = f"After {self._run.epoch} epochs (stop: {self._run.stop})"
+        return [self.figure.suptitle(caption or ending)]
+
+    def _player(self, interval: float, dpi: float | None = None) -> str:
+        pictures = []
+        for frame in range(len(self.moments)):
+            self.draw_frame(frame)
+            self.figure.savefig(png := io.BytesIO(), format="png", dpi=dpi or "figure")
+            pictures.append(base64.b64encode(png.getvalue()).decode())
+        return _PLAYER.substitute(
+            name=f"lvqnet-{uuid.uuid4().hex}",
+            first=pictures[0],
+            frames=json.dumps(pictures),
+            interval=round(interval),
+        )
+
+    def _repr_html_(self) -> str:
+        return self._player(self._milliseconds)
+
+    def save(
+        self,
+        filename: str | Path,
+        writer: Any = None,
+        fps: Any = None,
+        dpi: Any = None,
+        *others: Any,
+        **more: Any,
+    ) -> None:
+        """Write a ".gif", a self-contained ".html" page, or a format that Matplotlib can write."""
+        suffix = Path(filename).suffix.lower()
+        if suffix in (".html", ".htm"):
+            player = self._player(1000 / fps if fps else self._milliseconds, dpi)
+            head = '<!DOCTYPE html>\n<meta charset="utf-8">\n<title>LVQ training</title>\n'
+            Path(filename).write_text(f"{head}{player}\n")
+        else:
+            writer = writer or ("pillow" if suffix == ".gif" else None)
+            super().save(filename, writer, fps, dpi, *others, **more)
+
+
+def animate(
+    net: Network,
+    P: ArrayLike,
+    T: ArrayLike,
+    *,
+    rng: Seed = None,
+    frames: int = 50,
+    interval: int = 500,
+) -> TrainingAnimation:
+    """Show training in motion: the network diagram beside the prototypes, each move an arrow.
+
+    Parameters
+    ----------
+    net, P, T, rng
+        As in `train`.
+    frames : int
+        The most frames, 2 to 1,000. A longer run is sampled, more densely at its start.
+    interval : int
+        Milliseconds a frame.
+
+    Returns
+    -------
+    TrainingAnimation
+        A notebook plays it, and so does ``plt.show()`` while you hold it in a variable.
+        ``save("run.gif")`` and ``save("run.html")`` write it.
+
+    Examples
+    --------
+    >>> from lvqnet import iris_dataset, lvqnet
+    >>> animate(lvqnet(6, 0.1), *iris_dataset(), frames=3).save("iris.gif")
+    """
+    frames, interval = (
+        checks.whole("frames", frames, 2, 1000),
+        checks.whole("interval", interval, 1),
+    )
+    stream = stream_for(rng)
+    return TrainingAnimation(Run(Learner(net, P, T, stream), stream), frames, interval)

@@ -1,0 +1,43 @@
+import os
+import runpy
+import sys
+
+import matplotlib.pyplot as plt
+import nbclient
+import nbformat
+import pytest
+from support import ROOT
+
+EXAMPLES = ROOT / "examples"
+PRINTS = {
+    "iris.py": "perf = 0.0489 (last epoch, as MATLAB)\nperf = 0.0356 (best epoch)",
+    "lvq1_then_lvq2.py": "after LVQ1: 5.3% wrong\nafter LVQ2: 2.7% wrong",
+    "own_rule.py": "gentle_push(lr=0.05, push=0.25)",
+    "ten_points.py": "[1 1 1 2 2 2 2 1 1 1]",
+    "three_blobs.py": "stop='min_change'",
+}
+
+
+@pytest.mark.parametrize("script", sorted(path.name for path in EXAMPLES.glob("*.py")))
+def test_example(script, capsys, monkeypatch):
+    monkeypatch.setattr(plt, "show", lambda: None)
+    monkeypatch.setattr(sys, "argv", [script])
+    runpy.run_path(EXAMPLES / script, run_name="__main__")
+    assert PRINTS[script] in capsys.readouterr().out
+
+
+def test_the_readme_picture_can_be_drawn_again(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["", "picture.png"])
+    runpy.run_path(ROOT / "docs" / "make_picture.py")
+    assert plt.imread("picture.png").shape == plt.imread(ROOT / "docs" / "two-views.png").shape
+
+
+def test_tutorial():
+    notebook = nbformat.read(EXAMPLES / "tutorial.ipynb", 4)
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    client = nbclient.NotebookClient(notebook, timeout=240)
+    client.execute(env=environment | {"PYTHONPATH": str(ROOT)})
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    kinds = [kind for output in outputs for kind in output.get("data", {})]
+    assert [kinds.count(kind) for kind in ("text/latex", "text/html", "image/png")] == [1, 1, 5]
+    assert not [output for output in outputs if "Warning" in output.get("text", "")]
