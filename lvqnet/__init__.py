@@ -13,6 +13,8 @@ from .encoding import ind2vec, vec2ind
 from .network import Network, perform, scores, sim
 from .performance import confusion, mse, roc
 from .ranges import mapminmax, midpoint, minmax
+from .rules.generalised import learnglvq
+from .rules.kohonen import learnlv3, learnlv21, learnolv1
 from .rules.matlab import learnlv1, learnlv2
 from .stream import rand, randperm, rng
 from .training import adapt, train
@@ -76,8 +78,12 @@ __all__ = [
     "ind2vec",
     "init",
     "iris_dataset",
+    "learnglvq",
     "learnlv1",
     "learnlv2",
+    "learnlv3",
+    "learnlv21",
+    "learnolv1",
     "load",
     "lvqnet",
     "mapminmax",

@@ -167,7 +167,8 @@ class LearnParam(Settings):
         "lr": FRACTION,
         "window": FRACTION,
         "epsilon": FRACTION,
-        "steepness": partial(checks.finite, low=0),
+        "steepness": partial(checks.number, low=0, high=500),  # exp overflows at 710
+        "persistence": FRACTION,
     }
 
 

@@ -52,6 +52,48 @@ def learnlv2(W, owners, p, target, lr, memory, window=0.25):
         push(W, pushed, p, lr)
 
 
+def learnlv21(W, owners, p, target, lr, memory, window=0.25):
+    learnlv3(W, owners, p, target, lr, memory, window, epsilon=0)
+
+
+def learnlv3(W, owners, p, target, lr, memory, window=0.25, epsilon=0.1):
+    if len(W) < 2:
+        return
+    pair = two_nearest(W, p)
+    right = [k for k in pair if owners[k] == target]
+    if len(right) == 2:
+        for k in pair:
+            pull(W, k, p, epsilon * lr)
+    elif right and in_window(W, *pair, p, window):
+        for k in pair:
+            (pull if k in right else push)(W, k, p, lr)
+
+
+def learnolv1(W, owners, p, target, lr, memory):
+    k = nearest(W, p)
+    rate = min(memory.get(k, lr), lr)
+    if owners[k] == target:
+        pull(W, k, p, rate)
+        memory[k] = rate / (1 + rate)
+    else:
+        push(W, k, p, rate)
+        memory[k] = min(rate / (1 - rate), lr)
+
+
+def learnglvq(W, owners, p, target, lr, memory, steepness=12.0):
+    right = [k for k in range(len(W)) if owners[k] == target]
+    wrong = [k for k in range(len(W)) if owners[k] != target]
+    if not right or not wrong:
+        return
+    j, k = nearest(W, p, right), nearest(W, p, wrong)
+    a, b = (d * d for d in (distance(W[j], p), distance(W[k], p)))
+    if a + b > 0:
+        f = 1 / (1 + math.exp(-steepness * ((a - b) / (a + b))))
+        rate = lr * (4 * f * (1 - f))
+        pull(W, j, p, rate * (b / (a + b)))
+        push(W, k, p, rate * (a / (a + b)))
+
+
 def error(W, owners, samples, targets, S2):
     total = 0
     for p, target in zip(samples, targets, strict=True):

@@ -41,8 +41,9 @@ def test_steps_end_where_train_does(rule):
         assert np.array_equal(step.distances, dist(before.W21, P[:, step.sample])[:, 0])
         assert [step.winner, step.runner_up] == step.distances.argsort()[:2].tolist()
         change = dist(step.W21, P[:, step.sample])[:, 0] - step.distances
-        assert step.pulled == np.flatnonzero(change < 0).tolist()
-        assert step.pushed == np.flatnonzero(change > 0).tolist()
+        assert set(np.flatnonzero(change < -1e-12)) <= set(step.pulled)
+        assert set(np.flatnonzero(change > 1e-12)) <= set(step.pushed)
+        assert sorted(step.pulled + step.pushed) == np.flatnonzero(step.dW21.any(axis=1)).tolist()
 
 
 def test_steps_with_one_neuron_and_with_bad_input():

@@ -8,9 +8,9 @@ import numpy as np
 
 from .. import checks, matrices
 from ..arrays import Floats
-from ..engine.contest import TWO_NEAREST, WINNER, Decide
+from ..engine.contest import RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Decide
 from ..settings import LearnParam, OwnLearnParam, Settings
-from . import matlab
+from . import generalised, kohonen, matlab
 
 
 class Rule(NamedTuple):
@@ -76,6 +76,10 @@ BUILT_IN = {
     for function, decide, contenders in [
         (matlab.learnlv1, matlab.decide_lv1, WINNER),
         (matlab.learnlv2, matlab.decide_lv2, TWO_NEAREST),
+        (kohonen.learnlv21, kohonen.decide_lv21, TWO_NEAREST),
+        (kohonen.learnlv3, kohonen.decide_lv3, TWO_NEAREST),
+        (kohonen.learnolv1, kohonen.decide_olv1, WINNER),
+        (generalised.learnglvq, generalised.decide_glvq, RIGHT_AND_WRONG),
     ]
 }
 
