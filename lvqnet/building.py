@@ -159,8 +159,7 @@ def sized_copy(net: Network, P: ArrayLike, T: ArrayLike) -> tuple[Network, Float
 def restart(net: Network, samples: Floats, targets: Ints, stream: Stream) -> None:
     """Put the neurons where `initFcn` says, in place. `samples` has one sample a row."""
     W21 = midpoint(len(net._owners), samples.T if net._ranges is None else net._ranges)
-    if net.initFcn != "midpoint":
-        place_neurons(net.initFcn, W21, net._owners, samples, targets, stream)
+    place_neurons(net.initFcn, W21, net._owners, samples, targets, stream)
     net.W21 = W21
     net._state, net._tr = None, None
 

@@ -160,7 +160,9 @@ def _outputs_line(differing: int | None, Q: int) -> str:
     return f"Outputs: all {Q} samples equal Y."
 
 
-def _causes(net: Network, P: Floats, outcome: Outcome, search: int, midpoint: bool) -> list[str]:
+def _causes(
+    net: Network, P: Floats, outcome: Outcome, search: int, from_midpoint: bool
+) -> list[str]:
     if outcome.passed_at is not None:
         return [
             f"The weights are identical after epoch {outcome.passed_at}, so that run was stopped "
@@ -176,7 +178,7 @@ def _causes(net: Network, P: Floats, outcome: Outcome, search: int, midpoint: bo
         "MATLAB had drawn random numbers before, or had another seed: "
         f"try {'a larger search' if search > 1 else 'search=10000'}, or give the seed."
     )
-    if midpoint:
+    if from_midpoint:
         causes.append(
             "The script set IW{1,1}, or trained more than once: give the initial weights."
         )

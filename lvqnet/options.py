@@ -6,6 +6,7 @@ from typing import Any
 from . import checks
 from .rules import find_rule
 from .settings import DIVIDE_DEFAULTS, DivideParam, Settings, default_train_param
+from .starts import STARTS
 
 
 class Options:
@@ -68,7 +69,7 @@ class Options:
 
     @initFcn.setter
     def initFcn(self, name: str) -> None:
-        self._init_fcn = checks.choice("initFcn", name, ["midpoint", "sample", "kmeans"])
+        self._init_fcn = checks.choice("initFcn", name, STARTS)
         self._start_pending = True
 
     @property

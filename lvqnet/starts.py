@@ -6,6 +6,8 @@ from .arrays import Floats, Ints
 from .engine.contest import NO_CLASS
 from .stream import Stream, permutation
 
+STARTS = ("midpoint", "sample", "kmeans")
+
 
 def _random_samples(members: Floats, count: int, stream: Stream) -> Floats:
     # No sample is taken twice until all have been taken.
@@ -30,7 +32,9 @@ def _cluster_means(members: Floats, count: int, stream: Stream) -> Floats:
 def place_neurons(
     initFcn: str, W21: Floats, owners: Ints, samples: Floats, targets: Ints, stream: Stream
 ) -> None:
-    """Move each class's neurons onto its samples (rows). Those of a class with none stay put."""
+    """Move neurons from the midpoint onto their class's samples (rows), if it has any."""
+    if initFcn == "midpoint":
+        return
     choose = _random_samples if initFcn == "sample" else _cluster_means
     for k in np.intersect1d(owners[owners != NO_CLASS], targets):
         mine = owners == k
