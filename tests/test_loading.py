@@ -28,7 +28,10 @@ def test_weights_and_settings_come_across(compressed):
     )
     assert net.divideParam == {"trainInd": [0, 1, 2], "valInd": [3], "testInd": []}
     assert init(net).W21[0].tolist() == [3, 4]
-    assert train(net, TEN_P, 1 - TEN_T).tr.num_epochs == 7
+    settings.goal = -1
+    trained = train(net, TEN_P, TEN_T)
+    assert (trained.tr.stop, trained.tr.valInd.tolist()) == ("validation", [3])
+    assert not np.array_equal(trained.W21, W21)
 
 
 def test_version_6_defaults_and_sparse_weights():
