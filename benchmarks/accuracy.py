@@ -1,5 +1,7 @@
 """Print the accuracy tables of docs/choosing.md: python benchmarks/accuracy.py"""
 
+import warnings
+
 import numpy as np
 from sklearn import datasets
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
@@ -37,6 +39,7 @@ def percent(model, data, scoring="accuracy"):
 
 
 def main():
+    warnings.filterwarnings("ignore", ".*zero standard deviation")  # digits has blank pixels
     rows = []
     for name, model in MODELS.items():
         scaled = [percent(make_pipeline(StandardScaler(), model), data) for data in DATA.values()]
