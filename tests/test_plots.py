@@ -93,6 +93,12 @@ def test_the_window_is_where_learnlv2_acts():
     assert 0 < shaded.mean() < 1
 
 
+def test_prototypes_with_room_carry_their_neurons_number():
+    net = Network([[0, 0], [0, 0.01], [2, 1], [1e10, 0], [-2, 1]], ind2vec([1, 2, 2, 1, 1]))
+    numbers = {text.get_text(): text.xy for text in plotregions(net, TEN_P, TEN_T).texts}
+    assert numbers == {"2": (2, 1), "4": (-2, 1)}
+
+
 def test_idle_and_runaway_neurons_are_marked():
     ax = plotregions(
         Network([[-1, 0], [1, 0], [0, 9], [1e10, 0]], ind2vec([1, 2, 2, 1])), TEN_P, TEN_T

@@ -5,6 +5,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
+from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from .. import checks, engine, matrices
@@ -19,6 +20,8 @@ from . import style
 from .plane import Plane
 
 _SHADE = (0.0, 0.0, 0.0, 0.13)
+_MOST_NUMBERED = 12
+_ROOM_FOR_NUMBER = 0.07  # of the plane's size
 
 
 def plotvec(P: ArrayLike, classes: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:
@@ -63,8 +66,9 @@ def plotregions(
 ) -> Axes:
     """Plot the samples, the prototypes, and the region that each class wins.
 
-    A prototype that wins no sample is crossed out. With more than two inputs, the points are
-    projected onto the samples' principal plane, and the regions are those within that plane.
+    A prototype that wins no sample is crossed out. In a small network, those with room beside them
+    carry their neuron's number. With more than two inputs, the points are projected onto the
+    samples' principal plane, and the regions are those within that plane.
 
     Parameters
     ----------
@@ -103,7 +107,7 @@ def draw_network(
     """Do `plotregions`'s drawing on a given plane."""
     grid, weights, owners = plane.grid(resolution), plane.weights(net.W21), net.neuronClasses
     spans = np.ptp(plane.limits, axis=1)
-    to_scale = plane.R > 1 and spans.max() < 2.5 * spans.min()  # so that borders look square-on
+    to_scale = plane.R > 1 and spans.max() < 1.8 * spans.min()  # so that borders look square-on
 
     def paint(pixels: Ints | Flags, colours: list[tuple[float, ...]], gid: str) -> None:
         ax.imshow(
@@ -142,7 +146,22 @@ def _draw_prototypes(ax: Axes, plane: Plane, net: Network, P: Floats) -> list[Ar
     outside = ((points < plane.limits[:, :1]) | (points > plane.limits[:, 1:])).any(axis=0)
     if outside.any():
         keys.append(style.key(f"{outside.sum()} out of view"))
+    if len(owners) <= _MOST_NUMBERED:
+        _number_prototypes(ax, plane, points, np.flatnonzero(~outside))
     return keys
+
+
+def _number_prototypes(ax: Axes, plane: Plane, points: Floats, in_view: Ints) -> None:
+    """Give each prototype its number in the network diagram, where there is room."""
+    places = (points[:, in_view] - plane.limits[:, :1]) / np.ptp(plane.limits, axis=1)[:, None]
+    for k, place in zip(in_view.tolist(), places.T, strict=True):
+        if (np.abs(places.T - place).max(axis=1) < _ROOM_FOR_NUMBER).sum() == 1:
+            ax.annotate(
+                str(k), tuple(points[:, k]), tuple(np.where(place < 0.9, 10, -10)),
+                textcoords="offset points", ha="center", va="center", fontsize=9, weight="bold",
+                color=style.INK, path_effects=[withStroke(linewidth=3, foreground="white")],
+                zorder=9, gid=f"number {k}",
+            )  # fmt: skip
 
 
 def _in_window(weights: Floats, grid: Floats, width: float) -> Flags:
