@@ -163,10 +163,13 @@ def _outputs_line(differing: int | None, Q: int) -> str:
 def _causes(
     net: Network, P: Floats, outcome: Outcome, search: int, from_midpoint: bool
 ) -> list[str]:
-    if outcome.passed_at is not None:
+    if (epoch := outcome.passed_at) is not None:
+        cause = "that run was stopped early or its settings changed later"
+        if net.trainParam.keep == "best":
+            cause = "the network kept its best epoch, where MATLAB keeps the last"
         return [
-            f"The weights are identical after epoch {outcome.passed_at}, so that run was stopped "
-            f"early or its settings changed later: set trainParam.epochs = {outcome.passed_at}."
+            f"The weights are identical after epoch {epoch}, so {cause}: "
+            f"set trainParam.epochs = {epoch}."
         ]
     causes = []
     if outcome.max_abs_diff <= 1e-4 * np.abs(net.W21).max():

@@ -97,3 +97,9 @@ def test_runs_of_real_matlab(file):
     assert compare(net, *data_of(file), **how).skip_draws == recipe["skip_draws"]
     net.W21[0, 0] += 1e-6
     assert not compare(net, *data_of(file), **how).reproduced
+
+
+def test_a_network_that_kept_its_best_epoch_is_told_so():
+    net = train(with_settings(lvqnet(6, 0.3), epochs=20, goal=-1), P, T)
+    assert net.tr.best_epoch < 20
+    assert f"epoch {net.tr.best_epoch}, so the network kept its best" in str(compare(net, P, T))
