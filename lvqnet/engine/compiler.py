@@ -9,9 +9,9 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
-from .contest import Contest, Decide
+from .contest import Contest, Decide, in_window
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -66,6 +66,7 @@ def inner(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
+register_jitable(forceinline=True, **_OPTIONS)(in_window)  # so that compiled rules can call it
 _compiled_rules: dict[Decide, Any] = {}
 
 

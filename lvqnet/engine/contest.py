@@ -1,7 +1,7 @@
 """What the engine tells a learning rule about one sample, and what it expects back."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..arrays import Floats
 
@@ -24,6 +24,11 @@ class Contest(NamedTuple):
     class2: int
     d1: float
     d2: float
+
+
+def in_window(d1: Any, d2: Any, window: float) -> Any:
+    """Whether distances d1 <= d2, NumPy numbers or arrays, make a close call. 0 / 0 does not."""
+    return (d2 > 0) & (d1 / d2 > (1 - window) / (1 + window))
 
 
 # decide(contest, lr, options, state) returns the signed rates of k1 and k2: a positive rate pulls

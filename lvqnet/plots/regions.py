@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 from .. import checks, engine, matrices
 from ..arrays import Flags, Floats, Ints
 from ..encoding import class_numbers
-from ..engine.contest import Contest
+from ..engine.contest import in_window
 from ..network import Network, checked_weights
 from ..rules import BUILT_IN
-from ..rules.matlab import decide_lv2
 from ..transfer import dist
 from . import style
 from .plane import Plane
@@ -122,7 +121,7 @@ def draw_network(
     keys = _draw_prototypes(ax, plane, net, P)
     if window and len(weights) > 1:
         width = net.learnParam.get("window", BUILT_IN["learnlv2"].defaults["window"])
-        paint(_in_window(weights, grid, width), [(0, 0, 0, 0), _SHADE], "window")
+        paint(_window_pixels(weights, grid, width), [(0, 0, 0, 0), _SHADE], "window")
         keys.append(Patch(color=_SHADE, linewidth=0, label=f"window {width:g}"))
     if plane.R > 2:
         ax.set_title(f"{ax.get_title()};\nthe regions hold within that plane only", fontsize=10)
@@ -164,10 +163,8 @@ def _number_prototypes(ax: Axes, plane: Plane, points: Floats, in_view: Ints) ->
             )  # fmt: skip
 
 
-def _in_window(weights: Floats, grid: Floats, width: float) -> Flags:
-    """Ask learnlv2 itself at each point: a right winner always moves inside the window."""
-    inside, options = [], np.array([width])
-    for part in np.array_split(grid, 100, axis=1):
-        for d1, d2 in np.partition(dist(weights, part), 1, axis=0)[:2].T.tolist():
-            inside.append(decide_lv2(Contest(1, 0, 1, 1, 2, d1, d2), 1.0, options, options)[0] != 0)
-    return np.array(inside)
+def _window_pixels(weights: Floats, grid: Floats, width: float) -> Flags:
+    parts = np.array_split(grid, 100, axis=1)  # to keep the distance matrices small
+    d1, d2 = np.hstack([np.partition(dist(weights, part), 1, axis=0)[:2].copy() for part in parts])
+    with np.errstate(invalid="ignore"):
+        return np.asarray(in_window(d1, d2, width))

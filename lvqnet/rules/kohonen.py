@@ -5,7 +5,7 @@ from typing import overload
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..engine.contest import TWO_NEAREST, WINNER, Contest
+from ..engine.contest import TWO_NEAREST, WINNER, Contest, in_window
 from .update import update
 
 
@@ -15,7 +15,7 @@ def decide_lv3(c: Contest, lr: float, options: Floats, state: Floats) -> tuple[f
     right1, right2 = c.class1 == c.target, c.class2 == c.target
     if right1 and right2:
         return epsilon * lr, epsilon * lr
-    if right1 != right2 and c.d2 > 0 and c.d1 / c.d2 > (1 - window) / (1 + window):
+    if right1 != right2 and in_window(c.d1, c.d2, window):
         return (lr, -lr) if right1 else (-lr, lr)
     return 0.0, 0.0
 
@@ -24,7 +24,7 @@ def decide_lv21(c: Contest, lr: float, options: Floats, state: Floats) -> tuple[
     """Inside the window, pull the right one of the two nearest neurons and push the wrong one."""
     window = options[0]
     right1, right2 = c.class1 == c.target, c.class2 == c.target
-    if right1 != right2 and c.d2 > 0 and c.d1 / c.d2 > (1 - window) / (1 + window):
+    if right1 != right2 and in_window(c.d1, c.d2, window):
         return (lr, -lr) if right1 else (-lr, lr)
     return 0.0, 0.0
 

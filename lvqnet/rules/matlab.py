@@ -7,7 +7,7 @@ w += rate * (p - w). The public function and the compiled epoch both call it.
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..engine.contest import NO_CLASS, TWO_NEAREST, WINNER, Contest
+from ..engine.contest import NO_CLASS, TWO_NEAREST, WINNER, Contest, in_window
 from .update import update
 
 
@@ -19,7 +19,7 @@ def decide_lv1(c: Contest, lr: float, options: Floats, state: Floats) -> tuple[f
 def decide_lv2(c: Contest, lr: float, options: Floats, state: Floats) -> tuple[float, float]:
     """Inside the window, pull one of the two nearest neurons and push the other."""
     window = options[0]
-    if not (c.d2 > 0 and c.d1 / c.d2 > (1 - window) / (1 + window)):
+    if not in_window(c.d1, c.d2, window):
         return 0.0, 0.0
     # The output error carried back to each neuron: g = W32' (t - y), where y is k1's class.
     g1 = int(c.class1 == c.target) - int(c.class1 != NO_CLASS)
