@@ -13,7 +13,7 @@ from .encoding import ind2vec
 from .matfiles.generating import genFunction
 from .matfiles.loading import load, network_in
 from .matfiles.reading import read
-from .network import Network, sim
+from .network import Network, classify
 
 MISMATCH, ERROR = 1, 2
 
@@ -62,8 +62,7 @@ def _network_and_data(arguments: argparse.Namespace, *options: str) -> tuple[Net
 
 def _sim(arguments: argparse.Namespace) -> int:
     net, [P] = _network_and_data(arguments, "inputs")
-    Y = sim(net, P)
-    for k in (Y.argmax(axis=0) + 1) * Y.any(axis=0):
+    for k in classify(net, P):
         print(k)
     return 0
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import checks, matrices
 from .arrays import Floats
-from .encoding import ind2vec
+from .encoding import ind2vec, vec2ind
 from .network import Network, checked_weights, sim
 from .progress import ProgressBar
 from .ranges import midpoint
@@ -117,7 +117,7 @@ def compare(
 def _differing_outputs(ours: Floats, Y: ArrayLike) -> int:
     theirs = matrices.matrix("Y", Y)
     if theirs.shape != ours.shape and theirs.size == max(theirs.shape) == ours.shape[1]:
-        return int((theirs.ravel() != ours.argmax(axis=0) + 1).sum())
+        return int((theirs.ravel() != vec2ind(ours)).sum())
     if theirs.shape != ours.shape:
         raise ValueError(
             f"Y must be {checks.size(ours.shape)} like T, or one class a sample, "

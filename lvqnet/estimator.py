@@ -23,8 +23,8 @@ except ImportError as error:
 
 from . import checks
 from .arrays import Floats, Ints
-from .encoding import ind2vec, vec2ind
-from .network import Network, scores, sim
+from .encoding import ind2vec
+from .network import Network, classify, scores
 from .ranges import midpoint
 from .rare_classes import keep_every_class
 from .settings import FRACTION
@@ -143,7 +143,7 @@ class LVQClassifier(
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the label of each sample's nearest prototype, shape (n_samples,)."""
         P = self._columns(X)
-        return np.asarray(self.classes_[vec2ind(sim(self.network_, P)) - 1])
+        return np.asarray(self.classes_[classify(self.network_, P) - 1])
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return the negative distance to each class, shape (n_samples, n_classes).

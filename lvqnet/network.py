@@ -231,9 +231,13 @@ def sim(net: Network, P: ArrayLike) -> Floats:
     array([[1., 0., 0.],
            [0., 1., 1.]])
     """
+    return one_hot(classify(net, P), net._S2)
+
+
+def classify(net: Network, P: ArrayLike) -> Ints:
+    """Return the class of each sample's nearest neuron, from 1; 0 if that neuron has none."""
     W21 = checked_weights(net)
-    winners = engine.nearest(W21, matrices.inputs(P, W21.shape[1]))
-    return one_hot(net._owners[winners], net._S2)
+    return net._owners[engine.nearest(W21, matrices.inputs(P, W21.shape[1]))]
 
 
 def scores(net: Network, P: ArrayLike) -> Floats:

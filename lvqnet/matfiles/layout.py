@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import checks, matrices
-from ..network import Network
+from ..network import Network, checked_weights
 from ..record import STOP_REASONS, TrainingRecord
 from ..rules import Rule
 
@@ -41,7 +41,7 @@ def to_struct(net: Network) -> Any:
     return _struct(
         {
             MARK: VERSION,
-            "W21": matrices.weights("W21", net.W21) if net.configured else None,
+            "W21": checked_weights(net) if net.configured else None,
             "W32": net.W32 if net.configured else None,
             "hiddenSize": len(net._owners),
             "inputRange": net.inputRange,

@@ -11,7 +11,7 @@ from matplotlib.widgets import Button, RadioButtons, Slider
 
 from ..encoding import ind2vec
 from ..learner import Learner
-from ..network import Network
+from ..network import Network, classify
 from ..plots import style
 from ..plots.plane import Plane
 from ..rules import BUILT_IN
@@ -96,7 +96,7 @@ class Playground:
         self.net, self._updates = learner.network(learner.W21, learner.state), self._updates + count
         if count == 1:
             return self._draw(Moment(before, made[0]))
-        wrong = (self.net(self.P).argmax(axis=0) + 1 != self.classes).sum()
+        wrong = (classify(self.net, self.P) != self.classes).sum()
         self._draw(caption=f"After {self._updates} updates, {wrong} of {count} samples are wrong.")
 
     def _press(self, event: Any) -> None:
