@@ -21,7 +21,8 @@ class Learner:
         self, net: Network, P: ArrayLike, T: ArrayLike, stream: Stream, *, divided: bool = True
     ) -> None:
         self.net, P, self.targets = sized_copy(net, P, T)
-        net, self.rule = self.net, self.net._rule
+        net, self.rule, self.stream = self.net, self.net._rule, stream
+        net._tr = None  # or every snapshot would copy an earlier run's record
         if self.rule.function is None:
             raise ValueError(
                 f"net was saved with the rule {self.rule.name!r}, which is not built in, and code "
@@ -38,7 +39,7 @@ class Learner:
         self.lr: float = net.learnParam.get("lr", 0.0)
         self.options = np.array(list(net.learnParam.values())[1:] if self.rule.decide else [])
 
-    def present(self, order: Ints, rates: Floats, tick: Callable[[], None]) -> None:
+    def present(self, order: Ints, rates: Floats, tick: Callable[[], None] = lambda: None) -> None:
         """Update the weights once for each sample in `order`: compiled, if the rule is built in."""
         if self.rule.decide is None:
             for _ in self.updates(order, rates):
@@ -73,5 +74,5 @@ class Learner:
     def network(self, W21: Floats, state: Floats) -> Network:
         """Return a new network with these weights and no record."""
         net = self.net.copy()
-        net._W21, net._state, net._tr = W21.copy(), state.copy(), None
+        net._W21, net._state = W21.copy(), state.copy()
         return net

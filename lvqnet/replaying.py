@@ -58,9 +58,9 @@ class Replayer:
 
     def _replay_on(self, stream: Stream, skip_draws: int) -> Outcome:
         learner = Learner(self.net, *self.data, stream)
-        run, passed_at = Run(learner, stream), None
+        run, passed_at = Run(learner), None
         for order, rates in run.epochs():
-            learner.present(order, rates, lambda: None)
+            learner.present(order, rates)
             if passed_at is None and np.array_equal(learner.W21, self.wanted):
                 passed_at = run.epoch + 1
         gap = float(np.abs(run.last.W21 - self.wanted).max())

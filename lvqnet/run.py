@@ -13,7 +13,6 @@ from .learner import Learner
 from .network import Network
 from .performance import mse_of_classes
 from .record import TrainingRecord
-from .stream import Stream
 
 
 class _Checkpoint(NamedTuple):
@@ -27,9 +26,9 @@ class Run:
     """One call of `train`. The caller makes the updates for each epoch that `epochs` yields."""
 
     def __init__(
-        self, learner: Learner, stream: Stream, callback: Callable[[Network], object] | None = None
+        self, learner: Learner, callback: Callable[[Network], object] | None = None
     ) -> None:
-        self.learner, self.stream, self.callback = learner, stream, callback
+        self.learner, self.callback = learner, callback
         self.settings = learner.net.trainParam
         if self.settings.decay != "none" and math.isinf(self.settings.epochs):
             raise ValueError("trainParam.decay needs a finite trainParam.epochs, got inf")
@@ -65,7 +64,7 @@ class Run:
         if self.learner.net.trainFcn == "trainc":
             return training
         n = len(training)
-        return training[(self.stream.random(n) * n).astype(np.int64)]  # with replacement
+        return training[(self.learner.stream.random(n) * n).astype(np.int64)]  # with replacement
 
     def _next_rates(self) -> Floats:
         n = len(self.learner.division.trainInd)

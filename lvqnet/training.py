@@ -53,9 +53,8 @@ def train(
     """
     if callback is not None and not callable(callback):
         raise TypeError(f"callback must be a function of the network, got {checks.brief(callback)}")
-    stream = stream_for(rng)
-    learner = Learner(net, P, T, stream)
-    run = Run(learner, stream, callback)
+    learner = Learner(net, P, T, stream_for(rng))
+    run = Run(learner, callback)
     settings = run.settings
 
     def status() -> str:
@@ -99,7 +98,7 @@ def adapt(net: Network, P: ArrayLike, T: ArrayLike) -> Network:
     """
     learner = Learner(net, P, T, stream_for(None), divided=False)
     order = learner.division.trainInd
-    learner.present(order, np.full(len(order), learner.lr), lambda: None)
+    learner.present(order, np.full(len(order), learner.lr))
     if learner.diverged():
         raise OverflowError("the weights diverged to NaN or Inf: lower learnParam.lr or scale P")
     return learner.network(learner.W21, learner.state)

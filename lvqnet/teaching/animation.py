@@ -143,5 +143,4 @@ def animate(
         checks.whole("frames", frames, 2, 1000),
         checks.whole("interval", interval, 1),
     )
-    stream = stream_for(rng)
-    return TrainingAnimation(Run(Learner(net, P, T, stream), stream), frames, interval)
+    return TrainingAnimation(Run(Learner(net, P, T, stream_for(rng))), frames, interval)

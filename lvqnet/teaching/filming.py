@@ -22,7 +22,7 @@ def moments_of(run: Run, most: int) -> list[Moment]:
     for order, rates in run.epochs():
         at = 0
         while (shown := next_shown() - done) < len(order) and not learner.diverged():
-            learner.present(order[at:shown], rates[at:shown], lambda: None)
+            learner.present(order[at:shown], rates[at:shown])
             at, before = shown + 1, learner.W21.copy()
             if not learner.diverged():
                 for step in watch(learner, run.epoch + 1, order[shown:at], rates[shown:at]):
@@ -30,7 +30,7 @@ def moments_of(run: Run, most: int) -> list[Moment]:
             if len(kept) == 2 * most:
                 kept, stride = kept[::2], 2 * stride
         if not learner.diverged():
-            learner.present(order[at:], rates[at:], lambda: None)
+            learner.present(order[at:], rates[at:])
         done += len(order)
     chosen = np.linspace(0, len(kept) - 1, min(len(kept), most - 1)).round().astype(int)
     return [*(kept[position] for position in chosen), Moment(run.last.W21, None)]

@@ -67,8 +67,7 @@ def steps(net: Network, P: ArrayLike, T: ArrayLike, *, rng: Seed = None) -> Iter
     >>> step.winner, step.pushed, step.W21.tolist()
     (0, [0], [[-0.01], [4.0]])
     """
-    stream = stream_for(rng)
-    run = Run(Learner(net, P, T, stream), stream)  # so that bad input fails now, not at `next`
+    run = Run(Learner(net, P, T, stream_for(rng)))  # so that bad input fails now, not at `next`
     return (
         step
         for order, rates in run.epochs()
