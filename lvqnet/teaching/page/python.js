@@ -1,0 +1,85 @@
+// The scene as a Python program. Numbers keep every bit, and JSON's strings are Python's too.
+
+/** @import { Scene } from "./scene.js" */
+
+const WIDTH = 88;
+
+/** @param {number} x */
+const literal = (x) => (Math.abs(x) < 1e15 ? String(x) : x.toExponential()); // not a huge int
+
+/** @type {(items: string[], indent: string) => string} */
+function list(items, indent) {
+  const lines = [""];
+  for (const item of items) {
+    if (lines[0] && `${indent}${lines.at(-1)}${item}`.length > WIDTH) lines.push("");
+    lines[lines.length - 1] += `${item}, `;
+  }
+  return `[${lines.map((text) => text.trimEnd()).join(`\n${indent} `)}`.replace(/,?$/, "]");
+}
+
+/** @type {(name: string, rows: number[][]) => string} */
+function matrix(name, rows) {
+  const lines = rows.map((row) => `    ${list(row.map(literal), "    ")},`);
+  return [`${name} = [`, ...lines, "]"].join("\n");
+}
+
+/** @param {Scene} scene */
+function data({ samples, classCount }) {
+  const P = [0, 1].map((i) => samples.map(({ at }) => at[i]));
+  const classes = samples.map(({ label }) => String(label));
+  return [
+    "# One sample a column.",
+    matrix("P", P),
+    `classes = ${list(classes, " ".repeat(10))}`,
+    `T = ind2vec(classes, ${classCount})`,
+    "",
+  ];
+}
+
+/** @param {Scene} scene */
+function network(scene) {
+  const { neurons, classCount, parameters } = scene;
+  const W21 = neurons.map(({ at }) => at);
+  const W32 = Array.from({ length: classCount }, (_, i) =>
+    neurons.map(({ label }) => Number(label === i + 1)),
+  );
+  const states = neurons.map(({ state }) => literal(state));
+  /** @type {(name: "classNames" | "inputNames") => string | undefined} */
+  const names = (name) =>
+    scene[name]
+      ? `net.${name} = [${scene[name].map((text) => JSON.stringify(text)).join(", ")}]`
+      : undefined;
+  return [
+    "# One neuron a row: the page's neuron 1 is net.W21[0].",
+    matrix("W21", W21),
+    matrix("W32", W32),
+    "net = Network(W21, W32)",
+    names("classNames"),
+    names("inputNames"),
+    `net.learnFcn = "${scene.rule}"`,
+    ...Object.entries(parameters).map(([name, value]) => `net.learnParam.${name} = ${value}`),
+    neurons.some(({ state }) => state) && `net.learnState = ${list(states, " ".repeat(17))}`,
+    `net.trainFcn = "${scene.order === "turn" ? "trainc" : "trainr"}"`,
+    scene.decay !== 1 && `net.trainParam.decay = ${scene.decay}`,
+    "",
+  ];
+}
+
+/** @param {Scene} scene */
+export function python(scene) {
+  const [hasData, hasNet] = [scene.samples.length > 0, scene.neurons.some(({ label }) => label)];
+  const lines = [
+    "from lvqnet import Network, ind2vec, playground, train",
+    "",
+    ...(hasData ? data(scene) : []),
+    ...(hasNet ? network(scene) : []),
+    ...(hasData && hasNet
+      ? [
+          "# To go on learning:   net = train(net, P, T)",
+          '# To hand this out:    playground(net, P, T, path="lesson.html")',
+          "",
+        ]
+      : []),
+  ];
+  return lines.filter((text) => typeof text === "string").join("\n");
+}

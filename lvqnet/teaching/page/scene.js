@@ -1,0 +1,153 @@
+// A scene is everything that undo restores. It is never changed: each edit returns a new one.
+
+/**
+ * @typedef {number[]} Point
+ * @typedef {Record<string, number>} Parameters
+ * @typedef {{ at: Point, label: number }} Sample Classes count from 1.
+ * @typedef {Sample & { state: number, home: Point, homeState?: number }} Neuron Restart goes home.
+ * @typedef {{ kind: "samples" | "neurons", index: number }} Item
+ *
+ * @typedef {object} Lesson A scene as Python writes it.
+ * @property {string} title
+ * @property {string} note
+ * @property {string[] | null} classNames
+ * @property {string[] | null} inputNames
+ * @property {number} classCount
+ * @property {Sample[]} samples
+ * @property {(Sample & { state: number })[]} neurons
+ * @property {string} rule
+ * @property {Parameters} parameters
+ * @property {number} decay
+ * @property {string} order
+ *
+ * @typedef {object} Run
+ * @property {Neuron[]} neurons
+ * @property {number} firstRate The rate before it decayed.
+ * @property {number} updates
+ * @property {number} epoch Whole epochs done.
+ * @property {number} seen Samples presented in this epoch.
+ * @property {number} next The next sample in turn.
+ * @property {{ scene: Scene, wrong: number }[]} history Every `stride`th moment of the run.
+ * @property {number} stride
+ * @property {import("./training.js").Update | null} last
+ *
+ * @typedef {Omit<Lesson, "neurons"> & Run & { bounds: Point[] }} Scene
+ */
+
+import { NO_CLASS } from "./rules.js";
+
+const NEW_RUN = { updates: 0, epoch: 0, seen: 0, next: 0, history: [], stride: 1, last: null };
+
+/** @type {(lesson: Lesson) => Scene} */
+export function open(lesson) {
+  const neurons = lesson.neurons.map((neuron) => ({
+    ...neuron,
+    home: neuron.at,
+    homeState: neuron.state,
+  }));
+  const bounds = boundsOf([...lesson.samples, ...neurons]);
+  return { ...lesson, ...NEW_RUN, neurons, bounds, firstRate: lesson.parameters.lr };
+}
+
+/** @type {(scene: Scene) => Scene} */
+export function restart(scene) {
+  const neurons = scene.neurons.map((neuron) => ({
+    ...neuron,
+    at: neuron.home,
+    state: neuron.homeState ?? 0,
+  }));
+  const parameters = { ...scene.parameters, lr: scene.firstRate };
+  return { ...scene, ...NEW_RUN, neurons, parameters };
+}
+
+/**
+ * Return each input's lowest and highest value.
+ * @param {Sample[]} items
+ */
+export function ranges(items) {
+  return [0, 1].map((i) => {
+    const values = items.map(({ at }) => at[i]);
+    return [Math.min(...values), Math.max(...values)];
+  });
+}
+
+/**
+ * Return ranges that have room for the items, even if there is just one, or none.
+ * @param {Sample[]} items
+ */
+export function boundsOf(items) {
+  if (!items.length) return [0, 1].map(() => [0, 10]);
+  const box = ranges(items);
+  const size = Math.max(...box.map(([low, high]) => high - low));
+  const room = size || Math.max(1, ...items[0].at.map(Math.abs));
+  return box.map(([low, high]) => (high > low ? [low, high] : [low - room / 2, high + room / 2]));
+}
+
+/** @type {(scene: Scene, label: number) => string} */
+export function className({ classNames }, label) {
+  return label === NO_CLASS ? "no class" : (classNames?.[label - 1] ?? `class ${label}`);
+}
+
+/** @type {(scene: Scene, i: number) => string} */
+export const inputName = ({ inputNames }, i) => inputNames?.[i] ?? ["p₁", "p₂"][i];
+
+/** @type {(scene: Scene, kind: Item["kind"], at: Point, label: number) => Scene} */
+export function add(scene, kind, at, label) {
+  const item = kind === "neurons" ? { at, label, home: at, state: 0 } : { at, label };
+  return { ...scene, [kind]: [...scene[kind], item], last: null };
+}
+
+/** @type {(scene: Scene, item: Item, change: Partial<Sample>) => Scene} */
+export function alter(scene, { kind, index }, change) {
+  const home = kind === "neurons" && change.at ? { home: change.at } : {};
+  const items = scene[kind].map((old, i) => (i === index ? { ...old, ...change, ...home } : old));
+  return { ...scene, [kind]: items, last: null };
+}
+
+/** @type {(scene: Scene, item: Item) => Scene} */
+export function remove(scene, { kind, index }) {
+  return { ...scene, [kind]: scene[kind].filter((_, i) => i !== index), last: null };
+}
+
+/** @type {(scene: Scene) => Scene} */
+export function addClass(scene) {
+  const classCount = scene.classCount + 1;
+  let name = `class ${classCount}`;
+  while (scene.classNames?.includes(name)) name += "′";
+  return { ...scene, classCount, classNames: scene.classNames && [...scene.classNames, name] };
+}
+
+/** @type {(scene: Scene, name: string, value: number) => Scene} */
+export function setParameter(scene, name, value) {
+  if (name === "decay") return { ...scene, decay: value, last: null };
+  const firstRate = name === "lr" ? value : scene.firstRate;
+  return { ...scene, parameters: { ...scene.parameters, [name]: value }, firstRate, last: null };
+}
+
+/**
+ * Change the rule. Parameters that both rules have keep their values, so that rules can be compared.
+ * @type {(scene: Scene, rule: string, defaults: Parameters) => Scene}
+ */
+export function setRule(scene, rule, defaults) {
+  const parameters = Object.fromEntries(
+    Object.entries(defaults).map(([name, value]) => [name, scene.parameters[name] ?? value]),
+  );
+  const neurons = scene.neurons.map((neuron) => ({ ...neuron, state: 0, homeState: 0 }));
+  return { ...scene, rule, parameters, neurons, last: null };
+}
+
+/**
+ * Start a new run from the midpoint, or from random samples of each neuron's class.
+ * @type {(scene: Scene, where: "midpoint" | "samples") => Scene}
+ */
+export function startFrom(scene, where) {
+  const midpoint = ranges(scene.samples).map(([low, high]) => (low + high) / 2);
+  const free = new Set(where === "samples" ? scene.samples : []);
+  const neurons = scene.neurons.map((neuron) => {
+    const own = [...free].filter(({ label }) => label === neuron.label);
+    const sample = own.at(Math.random() * own.length);
+    if (sample) free.delete(sample);
+    return { ...neuron, home: [...(sample?.at ?? midpoint)], homeState: 0 };
+  });
+  return restart({ ...scene, neurons });
+}

@@ -1,0 +1,212 @@
+// One update, written out with its numbers.
+
+import { byId, fill, h } from "./dom.js";
+import { classTag, coordinates, number } from "./marks.js";
+import { RULES, inWindow, windowEdge } from "./rules.js";
+
+/** @import { Content } from "./dom.js" */
+/** @import { Rival } from "./rules.js" */
+/** @import { Point, Scene } from "./scene.js" */
+/** @typedef {(scene: Scene, update: import("./training.js").Update) => Content} Part */
+
+/** @type {Record<string, string>} */
+const IDEAS = {
+  learnlv1: "Pull the nearest neuron if its class is right, and push it if not.",
+  learnolv1: "LVQ1, but each neuron has its own rate: pulls lower it and pushes raise it.",
+  learnlv20: "On a close call that went wrong, push the winner and pull the right runner-up.",
+  learnlv2: "On a close call, pull one of the two nearest neurons and push the other.",
+  learnlv21: "On a close call between a right and a wrong neuron, pull one and push the other.",
+  learnlv3: "LVQ2.1, and a gentle pull when both of the nearest neurons are right.",
+  learnglvq: "Pull the nearest right neuron and push the nearest wrong one, down a gradient.",
+};
+
+const p = h("var", {}, "p");
+/** @type {(letter: string, rival: Rival) => Content} */
+const of = (letter, { k }) => h("var", {}, letter, h("sub", {}, k + 1));
+/** @param {Content[]} terms Each stays on one line. */
+const formula = (...terms) =>
+  h(
+    "div",
+    { class: "formula" },
+    terms.map((term) => [h("span", { class: "term" }, term), " "]),
+  );
+/** @type {(scene: Scene, at: Point, kind?: string) => Content} */
+const column = (scene, at, kind = "") =>
+  h(
+    "span",
+    { class: `column ${kind}` },
+    coordinates(scene, at).map((x) => [h("span", {}, x), " "]),
+  );
+/** @type {(scene: Scene, rival: Rival) => Content} */
+const neuron = (scene, { k, label }) => [
+  h("b", { "data-neuron": k }, `neuron ${k + 1}`),
+  ", ",
+  classTag(scene, label),
+];
+
+/** @type {Part} */
+function present(scene, { sample }) {
+  const { at, label } = scene.samples[sample];
+  const name = [h("b", {}, `Sample ${sample + 1}`), ", ", classTag(scene, label), ", is "];
+  return h("p", {}, name, h("span", { class: "term" }, p, " = ", column(scene, at)));
+}
+
+/** @type {Part} */
+function compete(scene, { rivals, before, sample }) {
+  const at = scene.samples[sample].at;
+  const roles =
+    scene.rule === "learnglvq" ? ["Nearest right: ", "Nearest wrong: "] : ["Nearest: ", "Next: "];
+  return rivals.map((rival, place) => {
+    const [x, y] = at.map((value, i) => number(Math.abs(value - before[rival.k].at[i])));
+    const root = ["= √", h("span", { class: "root" }, `${x}² + ${y}²`)];
+    return [
+      h("p", {}, roles[place], neuron(scene, rival)),
+      formula(of("d", rival), root, `= ${number(rival.d)}`),
+    ];
+  });
+}
+
+/** @type {Part} */
+function windowTest(scene, { rivals, parameters: { window } }) {
+  const [a, b] = rivals;
+  if (b.d === 0) return h("p", {}, "Both distances are 0, which is outside the window.");
+  const inside = inWindow(rivals, window);
+  const edge = `(1 − ${number(window)}) / (1 + ${number(window)})`;
+  return formula(
+    [of("d", a), " / ", of("d", b), ` = ${number(a.d / b.d)} ${inside ? ">" : "≤"}`],
+    `${number(windowEdge(window))}`,
+    h("small", {}, `= ${edge}`),
+  );
+}
+
+/** @type {Part} */
+function decideByWindow(scene, update) {
+  const { rivals, parameters, sample } = update;
+  const target = scene.samples[sample].label;
+  const [first, second] = rivals.map(({ label }) => label === target);
+  if (scene.rule === "learnlv3" && first && second) {
+    const { epsilon, lr } = parameters;
+    return [
+      h("p", {}, "Both are right, so both are pulled gently, in the window or not."),
+      formula("ε × rate", `= ${number(epsilon)} × ${number(lr)}`, `= ${number(epsilon * lr)}`),
+    ];
+  }
+  if (!inWindow(rivals, parameters.window)) {
+    return [windowTest(scene, update), h("p", {}, "The sample is outside the window.")];
+  }
+  const [rate] = RULES[scene.rule].decide(rivals, target, { ...parameters, lr: 1 }).rates;
+  const facts = `the nearest is ${first ? "right" : "wrong"} and the next is ${second ? "right" : "wrong"}`;
+  /** @type {Record<string, string>} */
+  const needs = {
+    learnlv2: "both of one class, or one of them right",
+    learnlv20: "the nearest wrong and the next right",
+  };
+  const need = ` This rule needs ${needs[scene.rule] ?? "exactly one of them right"}.`;
+  return [windowTest(scene, update), h("p", {}, `Inside the window, ${facts}.`, !rate && need)];
+}
+
+/** @type {Part} */
+function decideByGradient(_, { rivals: [a, b], decision: { gradient, rates }, parameters }) {
+  if (!gradient) return h("p", {}, "Both distances are 0, so there is no gradient.");
+  const [right, wrong] = [of("d", a), of("d", b)].map((d) => [d, "²"]);
+  const total = a.d * a.d + b.d * b.d;
+  const factors = `${number(parameters.lr)} × ${number(gradient.slope)}`;
+  return [
+    formula(
+      ["μ = (", right, " − ", wrong, ") / (", right, " + ", wrong, ")"],
+      `= ${number(gradient.mu)}`,
+    ),
+    h("p", {}, "Rate × the cost's slope at μ × the other's share of the sum:"),
+    [b, a].map(({ d }, place) =>
+      formula(`${factors} × ${number((d * d) / total)}`, `= ${number(Math.abs(rates[place]))}`),
+    ),
+  ];
+}
+
+/** @type {Part} */
+function decideByClass(scene, { rivals: [a], decision: { rates, state }, sample, parameters }) {
+  const right = a.label === scene.samples[sample].label;
+  const rate = number(Math.abs(rates[0]));
+  return [
+    h(
+      "p",
+      {},
+      right ? "Its class is right, so it is pulled." : "Its class is wrong, so it is pushed.",
+    ),
+    state !== undefined && [
+      h("p", {}, `Its own rate is ${rate}, and becomes`),
+      formula(
+        right
+          ? `${rate} / (1 + ${rate})`
+          : `min(${rate} / (1 − ${rate}), ${number(parameters.lr)})`,
+        `= ${number(state)}`,
+      ),
+    ],
+  ];
+}
+
+/** @type {Part} */
+function move(scene, { rivals, decision, before, after, sample }) {
+  if (!decision.rates.some(Boolean)) return h("p", {}, "Nothing moves.");
+  return rivals.map((rival, place) => {
+    const rate = decision.rates[place];
+    const [w, old] = [of("w", rival), column(scene, before[rival.k].at)];
+    const times = `${rate < 0 ? "−" : "+"} ${number(Math.abs(rate))}`;
+    const [open, close] = ["(", ")"].map((bracket) => h("span", { class: "tall" }, bracket));
+    const verb = h("span", { class: "verb" }, rate < 0 ? "push" : "pull");
+    return h(
+      "div",
+      { class: `moved c${rival.label}`, "data-neuron": rival.k },
+      formula(verb, [w, " ← ", w, ` ${times} (`, p, " − ", w, ")"]),
+      formula(
+        [
+          ["= ", old, ` ${times} `],
+          [open, column(scene, scene.samples[sample].at), " − ", old, close],
+        ],
+        ["= ", column(scene, after[rival.k].at, "result")],
+      ),
+    );
+  });
+}
+
+/** @type {Part} */
+function lacking({ rule }) {
+  const need = rule === "learnglvq" ? "a neuron of this class and one of another" : "two neurons";
+  return h("p", {}, `${RULES[rule].title} needs ${need}.`);
+}
+
+let fitted = { to: "", size: 1 };
+
+/**
+ * Shrink the text until it fits. It grows again only with a new rule or room, so play is calm.
+ * @param {Scene} scene
+ */
+function fit({ rule }) {
+  const list = byId("working");
+  const to = `${rule} ${list.offsetWidth} ${list.offsetHeight}`;
+  if (to !== fitted.to) fitted = { to, size: 1.04 };
+  for (; ; fitted.size -= 0.04) {
+    list.style.fontSize = `${fitted.size}rem`;
+    const overflows = list.scrollHeight > list.clientHeight || list.scrollWidth > list.clientWidth;
+    if (!overflows || fitted.size < 0.73) return;
+  }
+}
+
+/** @param {import("./store.js").View} view */
+export function drawWorking({ scene, update, made }) {
+  fill(byId("working-title"), made ? `Update ${scene.updates}` : "Next update");
+  fill(byId("working-caption"), RULES[scene.rule].title, update && !made && ": Step makes it");
+  fill(byId("idea"), IDEAS[scene.rule]);
+  if (!update) {
+    const missing = scene.samples.length ? "a prototype" : "some samples";
+    return fill(byId("working"), h("li", { class: "empty" }, `Add ${missing} to the plane first.`));
+  }
+  const byRivals = scene.rule === "learnglvq" ? decideByGradient : decideByWindow;
+  const decide = update.rivals.length === 1 ? decideByClass : byRivals;
+  const parts = update.rivals.length ? [present, compete, decide, move] : [present, lacking, move];
+  fill(
+    byId("working"),
+    parts.map((part) => h("li", {}, part(scene, update))),
+  );
+  fit(scene);
+}
