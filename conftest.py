@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import lvqnet
+from lvqnet.engine import choice, loading
 
 os.environ["MPLBACKEND"] = "Agg"
 
@@ -17,3 +18,23 @@ def fresh_start(tmp_path, monkeypatch):
     yield
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].close("all")
+
+
+@pytest.fixture
+def force(monkeypatch):
+    """Give a function that sends jobs to the "core" or to the "engine", whatever its size."""
+
+    def on_engine(parts, seconds, forecast=False):
+        return loading.loaded.issuperset(parts) or loading.load(parts) or pytest.skip("no numba")
+
+    def choose(path):
+        monkeypatch.setattr(
+            choice, "pays", on_engine if path == "engine" else lambda *_, **__: False
+        )
+
+    return choose
+
+
+@pytest.fixture(params=["core", "engine"])
+def both_paths(request, force):
+    force(request.param)

@@ -9,9 +9,7 @@ from lvqnet import iris_dataset, lvqnet, plotregions, train, view
 
 P, T = iris_dataset()
 petals = P[2:]
-net = lvqnet(6)
-net.initFcn = "kmeans"
-net = train(net, petals, T, rng=0)
+net = train(lvqnet(6), petals, T, rng=0)
 flower = petals[:, 62]
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(12, 4), layout="constrained")

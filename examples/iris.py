@@ -4,7 +4,7 @@ from lvqnet import confusion, iris_dataset, lvqnet, perform, train
 
 P, T = iris_dataset()
 
-for as_matlab, weights in [(True, "last epoch, as MATLAB"), (False, "best epoch")]:
+for as_matlab, weights in [(True, "last epoch, as MATLAB"), (False, "k-means start, best epoch")]:
     net = lvqnet(10, as_matlab=as_matlab)
     net.trainParam.epochs = 50
     net = train(net, P, T, rng=0)

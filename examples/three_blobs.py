@@ -3,7 +3,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 
-from lvqnet import Network, ind2vec, plotregions, train
+from lvqnet import Network, ind2vec, init, plotregions, train
 
 classes = np.repeat([1, 2, 3], 50)
 centres = np.array([[0, 4, 2], [0, 0, 3.5]])
@@ -12,6 +12,7 @@ T = ind2vec(classes)
 
 net = Network(np.zeros((5, 2)), ind2vec([1, 2, 1, 2, 3]))
 net.initFcn = "sample"
+net = init(net, P, T)
 net.learnParam.lr = 0.3
 net.trainParam.epochs = 100
 net.trainParam.min_change = 0.8  # stop when no prototype moves further than this in an epoch

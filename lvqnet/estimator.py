@@ -21,16 +21,18 @@ except ImportError as error:
         "lvqnet.estimator needs scikit-learn 1.6 or newer: install lvqnet's sklearn extra"
     ) from error
 
-from . import checks
-from .arrays import Floats, Ints
-from .encoding import ind2vec
-from .network import Network, classify, scores
-from .ranges import midpoint
-from .rare_classes import keep_every_class
-from .settings import FRACTION
-from .starts import STARTS, place_neurons
-from .training import adapt, train
-from .transfer import dist
+from .core.arrays import Floats, Ints
+from .core.layers import Layers
+from .fitting.rare_classes import keep_every_class
+from .toolbox import checks
+from .toolbox.encoding import ind2vec
+from .toolbox.network import Network
+from .toolbox.ranges import midpoint
+from .toolbox.settings import FRACTION
+from .toolbox.simulation import scores
+from .toolbox.starts import STARTS, place_neurons
+from .toolbox.training import adapt, train
+from .toolbox.transfer import dist
 
 _UPDATES = 200_000
 _MOST_EPOCHS = 100
@@ -143,7 +145,7 @@ class LVQClassifier(
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the label of each sample's nearest prototype, shape (n_samples,)."""
         P = self._columns(X)
-        return np.asarray(self.classes_[classify(self.network_, P) - 1])
+        return np.asarray(self.classes_[self.network_.classify(P) - 1])
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return the negative distance to each class, shape (n_samples, n_classes).
@@ -201,9 +203,8 @@ class LVQClassifier(
         start, new_classes = checks.choice("init", self.init, STARTS), np.setdiff1d(targets, owners)
         if len(new_classes):
             added = midpoint(len(new_classes) * each, samples.T)
-            place_neurons(
-                start, added, np.repeat(new_classes, each), samples, targets, self._random
-            )
+            layers = Layers(added, np.repeat(new_classes, each), len(classes), state)
+            place_neurons(start, layers, samples.T, targets, np.arange(len(targets)), self._random)
             W21, owners = np.vstack([W21, added]), np.append(owners, np.repeat(new_classes, each))
             state = np.append(state, np.zeros(len(added)))
 

@@ -52,6 +52,15 @@ def learnlv2(W, owners, p, target, lr, memory, window=0.25):
         push(W, pushed, p, lr)
 
 
+def learnlv20(W, owners, p, target, lr, memory, window=0.25):
+    if len(W) < 2:
+        return
+    k1, k2 = two_nearest(W, p)
+    if owners[k1] != target and owners[k2] == target and in_window(W, k1, k2, p, window):
+        push(W, k1, p, lr)
+        pull(W, k2, p, lr)
+
+
 def learnlv21(W, owners, p, target, lr, memory, window=0.25):
     learnlv3(W, owners, p, target, lr, memory, window, epsilon=0)
 
@@ -80,7 +89,7 @@ def learnolv1(W, owners, p, target, lr, memory):
         memory[k] = min(rate / (1 - rate), lr)
 
 
-def learnglvq(W, owners, p, target, lr, memory, steepness=12.0):
+def learnglvq(W, owners, p, target, lr, memory, steepness=12.0, persistence=0.0):
     right = [k for k in range(len(W)) if owners[k] == target]
     wrong = [k for k in range(len(W)) if owners[k] != target]
     if not right or not wrong:
@@ -89,7 +98,7 @@ def learnglvq(W, owners, p, target, lr, memory, steepness=12.0):
     a, b = (d * d for d in (distance(W[j], p), distance(W[k], p)))
     if a + b > 0:
         f = 1 / (1 + math.exp(-steepness * ((a - b) / (a + b))))
-        rate = lr * (4 * f * (1 - f))
+        rate = lr * ((1 - persistence) * 4 * f * (1 - f) + persistence * f)
         pull(W, j, p, rate * (b / (a + b)))
         push(W, k, p, rate * (a / (a + b)))
 
@@ -102,14 +111,15 @@ def error(W, owners, samples, targets, S2):
     return total / (S2 * len(samples))
 
 
-def train(rule, W, owners, samples, targets, S2, lr, epochs, draw, decay=False):
+def train(rule, W, owners, samples, targets, S2, lr, epochs, draw, decay="none", **parameters):
     """Return the last weights and each epoch's error. `draw()` gives one uniform number."""
     W, memory, n = [list(w) for w in W], {}, len(samples)
     perf = [error(W, owners, samples, targets, S2)]
     for step in range(epochs * n):
         q = math.floor(draw() * n)
-        rate = lr * (epochs * n - step) / (epochs * n) if decay else lr
-        rule(W, owners, samples[q], targets[q], rate, memory)
+        rate = lr * (epochs * n - step) / (epochs * n) if decay == "linear" else lr
+        rule(W, owners, samples[q], targets[q], rate, memory, **parameters)
         if (step + 1) % n == 0:
             perf.append(error(W, owners, samples, targets, S2))
+            lr *= 1 if isinstance(decay, str) else decay
     return W, perf

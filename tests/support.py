@@ -20,8 +20,19 @@ TEN_P = np.array([[-3.0, -2, -2, 0, 0, 0, 0, 2, 2, 3], [0, 1, -1, 2, 1, -1, -2, 
 TEN_T = ind2vec([1, 1, 1, 2, 2, 2, 2, 1, 1, 1])
 
 
+# For tests about something else, whose rough networks rightly get `train`'s warning.
+may_train_badly = pytest.mark.filterwarnings(
+    "ignore:(The trained network never outputs|Training diverged)"
+)
+
+
 def ten_point_net(**settings):
     return with_settings(newlvq(TEN_P, 4, [0.6, 0.4]), **settings)
+
+
+def from_midpoint(net):
+    net.initFcn = "midpoint"
+    return net
 
 
 def with_settings(net, **settings):

@@ -10,8 +10,8 @@ from support import ROOT
 
 EXAMPLES = ROOT / "examples"
 PRINTS = {
-    "iris.py": "perf = 0.0489 (last epoch, as MATLAB)\nperf = 0.0356 (best epoch)",
-    "lvq1_then_lvq2.py": "after LVQ1: 5.3% wrong\nafter LVQ2: 2.7% wrong",
+    "iris.py": "perf = 0.0489 (last epoch, as MATLAB)\nperf = 0.0178 (k-means start, best epoch)",
+    "lvq1_then_lvq2.py": "after LVQ1: 4.0% wrong\nafter LVQ2: 2.0% wrong",
     "how_many_neurons.py": "best: 4 prototypes a class",
     "own_rule.py": "gentle_push(lr=0.05, push=0.25)",
     "ten_points.py": "[1 1 1 2 2 2 2 1 1 1]",

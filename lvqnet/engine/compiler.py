@@ -1,8 +1,6 @@
 """How the kernels are compiled: their argument types and numba's options."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -10,8 +8,10 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, register_jitable
+from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from .contest import Contest, Decide, in_window
+from ..core.rules import RULES, Contest, Rates, in_window
+from . import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,33 +24,32 @@ MATRIX_OUT = types.float64[:, ::1]
 
 # Pointers index like arrays and cost nothing to pass, once for every update.
 _POINTER = types.CPointer(types.float64)
-_CONTEST = types.NamedTuple([types.int64] * 5 + [types.float64] * 2, Contest)
+_CONTEST = types.NamedTuple(
+    [types.int64, _POINTER, *[types.int64] * 4, *[types.float64] * 2], Contest
+)
 _RATES = types.UniTuple(types.float64, 2)
-_DECIDE = _RATES(_CONTEST, types.float64, _POINTER, _POINTER)
+_DECIDE = _RATES(_CONTEST, _POINTER)
 
 # Never fastmath: it would reorder sums and fuse products, and the bits would no longer be MATLAB's.
 _OPTIONS = {"error_model": "numpy", "nogil": True}
 _NOT_CALLED_FROM_PYTHON = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_OPTIONS}
 
-# numba notices a change in a kernel's own file only, so the cached name covers the others.
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-_EDITION = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
-
-def _cached(compile_with: Callable[..., Any], signature: Any, function: Any) -> Any:
-    edition = FunctionType(function.__code__, function.__globals__)
-    edition.__qualname__ = f"{function.__qualname__}_{_EDITION}"
+def _cached(compile_with: Any, signature: Any, function: Any, name: str, **constants: Any) -> Any:
+    names = function.__globals__ | constants if constants else function.__globals__
+    edition = FunctionType(function.__code__, names)
+    edition.__qualname__ = cache.entry(name)
     try:
         return compile_with(signature, cache=True, **_OPTIONS)(edition)
-    except (RuntimeError, OSError):  # neither the install folder nor the user's cache is writable
-        return compile_with(signature, **_OPTIONS)(edition)
+    except Exception:  # a damaged cache file can raise anything; or no folder can be written
+        return compile_with(signature, cache=cache.forget(name), **_OPTIONS)(edition)
 
 
 def kernel(*argument_types: Any) -> Callable[[Function], Function]:
     """Compile a function that Python calls, and keep the result on disk."""
 
     def compile_kernel(function: Function) -> Function:
-        return cast(Function, _cached(numba.njit, argument_types, function))
+        return cast(Function, _cached(numba.njit, argument_types, function, function.__name__))
 
     return compile_kernel
 
@@ -66,26 +65,35 @@ def inner(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
-register_jitable(forceinline=True, **_OPTIONS)(in_window)  # so that compiled rules can call it
-_compiled_rules: dict[Decide, Any] = {}
+for _function in (in_window, *(rule.decide for rule in RULES.values())):
+    register_jitable(forceinline=True, **_OPTIONS)(_function)
+
+_DECISION: Any = None  # each rule's copy of `_decide` has its own two constants
+_PARAMETER_COUNT = 0
+_compiled_rules: dict[str, Any] = {}
 
 
-def rule_address(decide: Decide) -> int:
-    """Compile a rule's decision and return its address.
+def _decide(contest: Contest, parameters: Any) -> Rates:
+    values = to_fixed_tuple(numba.carray(parameters, _PARAMETER_COUNT), _PARAMETER_COUNT)
+    rates: Rates = _DECISION(contest, *values)
+    return rates
+
+
+def rule_address(name: str) -> int:
+    """Compile one of the core's rules and return its address, so that one epoch serves them all.
 
     A plain integer reaches the kernel far sooner than numba's own function objects do.
     """
-    if decide not in _compiled_rules:
-        # If two threads race here, both use the first copy, which then lives for good.
-        _compiled_rules.setdefault(decide, _cached(numba.cfunc, _DECIDE, decide))
-    return int(_compiled_rules[decide].address)
+    if name not in _compiled_rules:
+        rule = RULES[name]
+        constants = {"_DECISION": rule.decide, "_PARAMETER_COUNT": len(rule.parameters)}
+        _compiled_rules[name] = _cached(numba.cfunc, _DECIDE, _decide, name, **constants)
+    return int(_compiled_rules[name].address)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def call_rule(
-    typing_context: Any, address: Any, contest: Any, lr: Any, options: Any, state: Any
-) -> Any:
-    """Call the decision at `address`, from compiled code."""
+def call_rule(typing_context: Any, address: Any, contest: Any, parameters: Any) -> Any:
+    """Call the rule at `address`, from compiled code."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address, *arguments = values
@@ -93,3 +101,13 @@ def call_rule(
         return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
 
     return _RATES(types.int64, *_DECIDE.args), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def pointer_to(typing_context: Any, array: Any) -> Any:
+    """Return the address of a float64 array's first number, in compiled code."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return _POINTER(array), generate

@@ -1,11 +1,14 @@
 """The compiled epoch: for each sample, find the contenders, ask the rule, move them."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import types
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
+from ..core.layers import NO_CLASS
+from ..core.rules import NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Contest
 from .compiler import (
     FLOATS_IN,
     FLOATS_OUT,
@@ -15,8 +18,8 @@ from .compiler import (
     call_rule,
     inner,
     kernel,
+    pointer_to,
 )
-from .contest import NO_CLASS, NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Contest
 from .exact import two_distances, winner
 from .lanes import prefetch
 from .screen import (
@@ -34,19 +37,26 @@ from .screen import (
 
 @inner
 def _contest(
-    screen: Screen, row: int, contenders: int, W21: Floats, owners: Ints, p: Floats, target: int
+    screen: Screen,
+    row: int,
+    contenders: int,
+    W21: Floats,
+    classes: Ints,
+    p: Floats,
+    target: int,
+    state: Any,
 ) -> Contest:
     scores, length = screen.scores, screen.lengths[row]
     if contenders == RIGHT_AND_WRONG:
         split_by_kind(screen, row, target)
     k1 = winner(screen, row, length, W21, p)
     if contenders == WINNER:
-        return Contest(target, k1, NO_NEURON, owners[k1], NO_CLASS, math.nan, math.nan)
+        return Contest(target, state, k1, classes[k1], NO_NEURON, NO_CLASS, math.nan, math.nan)
     if contenders == TWO_NEAREST:
         scores[row, k1] = OUT
     k2 = winner(screen, row if contenders == TWO_NEAREST else SPARE, length, W21, p)
     d1, d2 = two_distances(W21[k1], W21[k2], p)
-    return Contest(target, k1, k2, owners[k1], owners[k2], d1, d2)
+    return Contest(target, state, k1, classes[k1], k2, classes[k2], d1, d2)
 
 
 @inner
@@ -64,9 +74,9 @@ def _updates(
     screen: Screen,
     rule: int,
     contenders: int,
-    options: Floats,
+    parameters: Floats,
     W21: Floats,
-    owners: Ints,
+    classes: Ints,
     state: Floats,
     samples: Floats,
     targets: Ints,
@@ -82,12 +92,11 @@ def _updates(
         score_block(screen)
         for row in range(len(block)):
             p, target = samples[block[row]], targets[block[row]]
-            contest = _contest(screen, row, contenders, W21, owners, p, target)
+            contest = _contest(screen, row, contenders, W21, classes, p, target, pointer_to(state))
             if contenders != WINNER and min(contest.k1, contest.k2) == NO_NEURON:
                 continue
-            rate1, rate2 = call_rule(
-                rule, contest, rates[start + row], options.ctypes, state.ctypes
-            )
+            parameters[0] = rates[start + row]
+            rate1, rate2 = call_rule(rule, contest, pointer_to(parameters))
             for k, rate in ((contest.k1, rate1), (contest.k2, rate2)):
                 if rate != 0 and k != NO_NEURON:
                     _move(screen, row + 1, W21, k, rate, p)
@@ -98,14 +107,16 @@ def _updates(
     MATRIX_OUT, INTS_IN, FLOATS_OUT,
     MATRIX_IN, INTS_IN, INTS_IN, FLOATS_IN,
 )  # fmt: skip
-def present(
-    rule: int, contenders: int, options: Floats,
-    W21: Floats, owners: Ints, state: Floats,
+def epoch(
+    rule: int, contenders: int, parameters: Floats,
+    W21: Floats, classes: Ints, state: Floats,
     samples: Floats, targets: Ints, order: Ints, rates: Floats,
 ) -> None:  # fmt: skip
     """Update W21 and `state` in place: once for each row of `samples` that `order` lists."""
-    kinds = np.zeros(len(owners), np.int64)
-    for k in range(len(owners) if contenders == RIGHT_AND_WRONG else 0):
-        kinds[k] = owners[k]
+    kinds = np.zeros(len(classes), np.int64)
+    for k in range(len(classes) if contenders == RIGHT_AND_WRONG else 0):
+        kinds[k] = classes[k]
     screen = new_screen(W21, samples, order[:32], 2 if contenders == TWO_NEAREST else 1, kinds)
-    _updates(screen, rule, contenders, options, W21, owners, state, samples, targets, order, rates)
+    _updates(
+        screen, rule, contenders, parameters, W21, classes, state, samples, targets, order, rates
+    )

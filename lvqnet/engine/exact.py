@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
+from ..core.arrays import Floats
+from ..core.rules import NO_NEURON
 from . import lanes
 from .compiler import inner
-from .contest import NO_NEURON
 from .lanes import WIDTH
 from .screen import OUT, Screen, cutoff
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Singles
+from ..core.arrays import Flags, Floats, Ints, Singles
 from . import lanes
 from .compiler import allocating, inner
 from .lanes import WIDTH, load, multiply_add, spread, store, subtract

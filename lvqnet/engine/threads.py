@@ -1,9 +1,10 @@
 """Share a job among threads that live only as long as it does, so that forking stays safe."""
 
 import os
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from threading import Thread
 
 import numba
 
@@ -30,26 +31,20 @@ def share_out(job: Callable[[slice], None], count: int, work_each: int) -> None:
     threads = count * work_each // _WORK_PER_THREAD
     threads = min(threads, thread_limit()) if threads > 1 else 1
     waiting = iter(slices(count, work_each, threads))
-    failures: list[BaseException] = []
 
     def work() -> None:
         try:
-            while not failures and (part := next(waiting, None)):
+            for part in waiting:
                 job(part)
-        except BaseException as failure:  # Ctrl-C too: the others stop after their current slice
-            failures.append(failure)
+        finally:
+            deque(waiting, maxlen=0)  # after Ctrl-C or an error, the others find nothing left
 
-    helpers = []
-    try:
-        with suppress(RuntimeError):  # the system allows no more threads: those running do it all
-            for _ in range(threads - 1):
-                helper = Thread(target=work)
-                helper.start()
-                helpers.append(helper)
-    except KeyboardInterrupt as interrupt:
-        failures.append(interrupt)
-    work()
+    if threads == 1:
+        return work()
+    with ThreadPoolExecutor(threads - 1) as pool:
+        helpers = []
+        with suppress(RuntimeError):  # a pool takes no work once the main thread has ended
+            helpers = [pool.submit(work) for _ in range(threads - 1)]
+        work()
     for helper in helpers:
-        helper.join()
-    if failures:
-        raise failures[0]
+        helper.result()

@@ -7,9 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from ..elision import ends, shown
-from ..explanation import Explanation, explain
-from ..network import Network, as_network
+from ..core.arrays import Floats
+from ..core.layers import Layers, compet
+from ..toolbox import matrices
+from ..toolbox.elision import ends, shown
+from ..toolbox.network import Network, as_network, layers_of, samples_for
 from . import style
 
 # Where things stand, from left to right.
@@ -52,9 +54,10 @@ def _headings(ax: Axes, R: object, S1: int, S2: object) -> None:
     )
 
 
-def _draw_layers(ax: Axes, net: Network, forward: Explanation | None) -> None:
-    (S1, R), S2, owners = net.W21.shape, net._S2, net.neuronClasses.tolist()
-    winner = None if forward is None else forward.winner
+def _draw_layers(ax: Axes, layers: Layers, p: Floats | None) -> None:
+    (S1, R), S2, owners = layers.W21.shape, layers.S2, layers.classes.tolist()
+    distances = None if p is None else layers.distances(p)[:, 0]
+    winner = None if distances is None else int(compet(-distances))
     inputs = _column(ax, _INPUTS, ends(R, 10))
     neurons = _column(ax, _NEURONS, shown(S1, 10, [] if winner is None else [winner]))
     outputs = _column(ax, _OUTPUTS, shown(S2, 10, [owners[k] - 1 for k in neurons if owners[k]]))
@@ -62,7 +65,7 @@ def _draw_layers(ax: Axes, net: Network, forward: Explanation | None) -> None:
 
     for r, y in inputs.items():
         ax.scatter(_INPUTS, y, s=70, color="white", edgecolors=style.INK, zorder=5)
-        value = "" if forward is None else f" = {forward.p[r, 0]:.3g}"
+        value = "" if p is None else f" = {p[r, 0]:.3g}"
         _label(ax, _INPUTS, y, f"p[{r}]{value}", ha="right")
 
     for k, y in neurons.items():
@@ -73,7 +76,7 @@ def _draw_layers(ax: Axes, net: Network, forward: Explanation | None) -> None:
             LineCollection(fan, colors=ink, linewidths=width, zorder=1 + wins, gid=f"W21 {k}")
         )
         ax.scatter(_NEURONS, y, gid=f"neuron {k}", **style.look(owner, 95, outlined=True))
-        text = f"neuron {k}" if forward is None else f"{k}: d = {-forward.Hv[k, 0]:.3g}"
+        text = f"neuron {k}" if distances is None else f"{k}: d = {distances[k]:.3g}"
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         _label(ax, _NEURONS, y, text, wins, bbox=backing, gid=f"label {k}")
         if owner:
@@ -85,9 +88,9 @@ def _draw_layers(ax: Axes, net: Network, forward: Explanation | None) -> None:
             ax.scatter(_NEURONS, y, gid="winner", **style.ring())
 
     for row, y in outputs.items():
-        fires = forward is not None and bool(forward.y[row, 0])
+        fires = winner is not None and owners[winner] == row + 1
         ax.scatter(_OUTPUTS, y, gid=f"output {row + 1}", **style.look(row + 1, 130, outlined=True))
-        value = "" if forward is None else f": y = {forward.y[row, 0]:g}"
+        value = "" if p is None else f": y = {fires:d}"
         _label(ax, _OUTPUTS, y, f"class {row + 1}{value}", fires)
         if fires:
             ax.scatter(_OUTPUTS, y, gid="firing", **style.ring())
@@ -111,13 +114,14 @@ def view(net: Network, p: ArrayLike | None = None, *, ax: Axes | None = None) ->
     --------
     >>> ax = view(Network([[2, 2], [1, 5], [6, 4]], [[1, 1, 0], [0, 0, 1]]), [2, 3])
     """
-    net, forward = as_network(net), None if p is None else explain(net, p)
+    net = as_network(net)
+    sample = None if p is None else matrices.one_sample(samples_for(net, p, "p"))
     ax = style.axes(ax, height=5.2)
     if net.configured:
-        _draw_layers(ax, net, forward)
+        _draw_layers(ax, layers_of(net), sample)
     else:
-        _headings(ax, "?", len(net._owners), "?")
-        for y in _column(ax, _NEURONS, shown(len(net._owners), 10)).values():
+        _headings(ax, "?", net.hiddenSize, "?")
+        for y in _column(ax, _NEURONS, shown(net.hiddenSize, 10)).values():
             ax.scatter(_NEURONS, y, **style.look(0, 95, outlined=True))
         _label(ax, _BEND - 0.3, 0.5, "train or configure sets\nthe inputs and the classes")
     ax.set(xlim=(-0.95, 3.6), ylim=(-0.14, 1.15))

@@ -5,7 +5,7 @@ import scipy.linalg
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
 from . import style
 
 _MOST_FITTED = 1000  # samples that fix the projection

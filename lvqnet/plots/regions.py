@@ -1,5 +1,7 @@
 """`plotvec` and `plotregions`: samples, prototypes and decision regions."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -8,13 +10,14 @@ from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
-from .. import checks, engine, matrices
-from ..arrays import Flags, Floats, Ints
-from ..encoding import class_numbers
-from ..engine.contest import in_window
-from ..network import Network, checked_weights
-from ..rules import BUILT_IN
-from ..transfer import dist
+from .. import engine
+from ..core.arrays import Flags, Floats, Ints
+from ..core.rules import RULES, in_window
+from ..toolbox import checks, matrices
+from ..toolbox.data import labelled
+from ..toolbox.encoding import class_numbers, target_classes
+from ..toolbox.network import Network, layers_of, refuse_metric
+from ..toolbox.transfer import dist
 from . import style
 from .plane import Plane
 
@@ -47,7 +50,7 @@ def plotvec(P: ArrayLike, classes: ArrayLike | None = None, *, ax: Axes | None =
     if 1 in given.shape:
         numbers = class_numbers("classes", given)
     else:
-        numbers = matrices.target_classes(given, "classes")
+        numbers = target_classes(given, "classes")
     if len(numbers) != P.shape[1]:
         hint = " Transposing P would fit." if len(numbers) == len(P) else ""
         raise ValueError(
@@ -87,8 +90,9 @@ def plotregions(
     >>> net = Network([[0, 0], [4, 1]], [[1, 0], [0, 1]])
     >>> ax = plotregions(net, [[0, 1, 5], [1, 0, 2]], [[1, 1, 0], [0, 0, 1]], window=True)
     """
-    W21, window = checked_weights(net), checks.switch("window", window)
-    P, classes, S2 = matrices.labelled_samples(P, T, W21.shape[1], net._S2)
+    refuse_metric(net, "plotregions")
+    W21, window = layers_of(net).W21, checks.switch("window", window)
+    P, classes, S2, *_ = labelled(P, T, net)
     ax = style.axes(ax)
     draw_network(ax, Plane(P, S2, W21), net, P, classes, window=window)
     return ax
@@ -115,12 +119,16 @@ def draw_network(
             extent=tuple(plane.limits.ravel()), aspect="equal" if to_scale else "auto",
         )  # fmt: skip
 
-    every_class = range(net._S2 + 1)
-    paint(owners[engine.nearest(weights, grid)], [style.tint(k) for k in every_class], "regions")
+    every_class = range(layers_of(net).S2 + 1)
+    paint(
+        owners[engine.winners(replace(layers_of(net), W21=weights), grid)],
+        [style.tint(k) for k in every_class],
+        "regions",
+    )
     plane.draw_samples(ax, P, classes)
     keys = _draw_prototypes(ax, plane, net, P)
     if window and len(weights) > 1:
-        width = net.learnParam.get("window", BUILT_IN["learnlv2"].defaults["window"])
+        width = dict(net.learnParam).get("window", RULES["learnlv2"].parameters["window"])
         paint(_window_pixels(weights, grid, width), [(0, 0, 0, 0), _SHADE], "window")
         keys.append(Patch(color=_SHADE, linewidth=0, label=f"window {width:g}"))
     if plane.R > 2:
@@ -137,7 +145,7 @@ def _draw_prototypes(ax: Axes, plane: Plane, net: Network, P: Floats) -> list[Ar
         ax.scatter(*points[:, owners == k], gid=f"prototypes {k}", **style.look(k, size, True))
     keys: list[Artist] = [style.key("prototype", marker="o", ms=10, color="white", mec=style.INK)]
 
-    idle = np.bincount(engine.nearest(net.W21, P), minlength=len(owners)) == 0
+    idle = np.bincount(engine.winners(layers_of(net), P), minlength=len(owners)) == 0
     if idle.any():
         x, y = points[:, idle]
         ax.scatter(x, y, s=size * 1.3, marker="x", color=style.INK, zorder=6, gid="idle")

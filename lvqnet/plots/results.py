@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..performance import confusion, roc
-from ..record import TrainingRecord
+from ..toolbox import checks
+from ..toolbox.performance import confusion, roc
+from ..toolbox.record import TrainingRecord
 from . import style
 
 _MOST_LABELLED = 20  # classes whose counts still fit in their cells

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 
-from .. import checks
-from ..engine.contest import NO_CLASS
+from ..core.layers import NO_CLASS
+from ..toolbox import checks
 
 # Matthew Petroff's ten colours for colour-blind readers (Matplotlib's "petroff10"), with the greys
 # last. Eleven markers against ten colours keep 110 classes apart.

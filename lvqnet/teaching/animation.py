@@ -14,12 +14,12 @@ from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..learner import Learner
-from ..network import Network
 from ..plots.plane import Plane
-from ..run import Run
-from ..stream import Seed, stream_for
+from ..toolbox import checks
+from ..toolbox.data import labelled
+from ..toolbox.job import Job
+from ..toolbox.network import Network, as_network
+from ..toolbox.stream import Seed, stream_for
 from .filming import moments_of
 from .scene import draw_moment
 
@@ -46,18 +46,18 @@ _PLAYER = Template("""<div id="$name">
 class TrainingAnimation(FuncAnimation):
     """A Matplotlib animation that a notebook plays, and that saves as a GIF or an HTML page."""
 
-    def __init__(self, run: Run, frames: int, interval: int) -> None:
-        self.moments, self._run, self._milliseconds = moments_of(run, frames), run, interval
-        learner = run.learner
-        plane = Plane(learner.samples.T, learner.net._S2, *(m.W21 for m in self.moments))
+    def __init__(self, job: Job, frames: int, interval: int) -> None:
+        self.moments, self._run, self._milliseconds = moments_of(job, frames), job.run, interval
+        samples, layers = job.run.samples, job.run.layers
+        plane = Plane(samples.P, layers.S2, *(m.W21 for m in self.moments))
         self.figure = plt.figure(figsize=(11.5, 5), dpi=80)
         self._scene = (
             self.figure.add_axes((0.01, 0.02, 0.45, 0.88)),
             self.figure.add_axes((0.53, 0.11, 0.33, 0.72)),
             plane,
-            learner.net.W32,
-            learner.samples.T,
-            learner.targets,
+            layers.W32,
+            samples.P,
+            samples.targets,
         )
         if "inline" in matplotlib.get_backend():
             plt.close(self.figure)  # or the notebook shows a still picture as well
@@ -69,7 +69,7 @@ class TrainingAnimation(FuncAnimation):
     def draw_frame(self, frame: int) -> list[Artist]:
         """Show `self.moments[frame]` in `self.figure`."""
         caption = draw_moment(*self._scene, self.moments[frame])
-        ending = f"After {self._run.epoch} epochs (stop: {self._run.stop})"
+        ending = f"After {self._run.record.last.number} epochs (stop: {self._run.record.stop})"
         return [self.figure.suptitle(caption or ending)]
 
     def _player(self, interval: float, dpi: float | None = None) -> str:
@@ -143,4 +143,6 @@ def animate(
         checks.whole("frames", frames, 2, 1000),
         checks.whole("interval", interval, 1),
     )
-    return TrainingAnimation(Run(Learner(net, P, T, stream_for(rng))), frames, interval)
+    return TrainingAnimation(
+        Job(net, labelled(P, T, as_network(net)), stream_for(rng)), frames, interval
+    )

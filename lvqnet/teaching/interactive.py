@@ -9,14 +9,16 @@ from matplotlib.backend_bases import MouseButton
 from matplotlib.backends.registry import BackendFilter, backend_registry
 from matplotlib.widgets import Button, RadioButtons, Slider
 
-from ..encoding import ind2vec
-from ..learner import Learner
-from ..network import Network, classify
+from ..core import loop
+from ..core.rules import RULES
 from ..plots import style
 from ..plots.plane import Plane
-from ..rules import BUILT_IN
+from ..toolbox.data import labelled
+from ..toolbox.encoding import ind2vec
+from ..toolbox.job import Job
+from ..toolbox.network import Network, with_layers
 from .scene import Moment, draw_moment
-from .stepping import watch
+from .stepping import describe
 
 _CLASSES = 3
 _GRAB_PIXELS = 14
@@ -37,7 +39,7 @@ class Playground:
         self.class_choice = RadioButtons(self._panel("Add to", 0.03, 0.11), labels)
         for k, label in enumerate(self.class_choice.labels, 1):
             label.set_bbox({"facecolor": style.tint(k), "edgecolor": "none", "pad": 2})
-        self.rule_choice = RadioButtons(self._panel("Rule", 0.16, 0.13), list(BUILT_IN))
+        self.rule_choice = RadioButtons(self._panel("Rule", 0.16, 0.13), list(RULES))
         self.rate = Slider(
             figure.add_axes((0.38, 0.15, 0.5, 0.04)), "Rate", 0, 1, valinit=0.2, valstep=0.01
         )
@@ -87,16 +89,21 @@ class Playground:
             return self._draw(caption="There are no samples: click in the plane to add some.")
         if self.net.learnFcn != self.rule_choice.value_selected:
             self.net.learnFcn = self.rule_choice.value_selected
-        learner = Learner(self.net, self.P, ind2vec(self.classes, _CLASSES), self._random)
+        data = labelled(self.P, ind2vec(self.classes, _CLASSES))
+        run = Job(self.net, data, self._random).run
+        run.record.add(run.layers, run.layers.winners(self.P), run.samples, 0)
         order, before = self._random.integers(len(self.classes), size=count), self.net.W21
-        epoch = 1 + self._updates // len(self.classes)
-        made = list(watch(learner, epoch, order, np.full(count, self.rate.val)))
-        if learner.diverged():
+        rates = np.full(count, self.rate.val)
+        made = [
+            describe(run, before, update)
+            for update in loop.present(run.layers, run.rule, run.samples, order, rates)
+        ]
+        if run.plan.diverged(run.layers.W21):
             return self._draw(caption="The weights diverged: press Reset.")
-        self.net, self._updates = learner.network(learner.W21, learner.state), self._updates + count
+        self.net, self._updates = with_layers(self.net, run.layers), self._updates + count
         if count == 1:
             return self._draw(Moment(before, made[0]))
-        wrong = (classify(self.net, self.P) != self.classes).sum()
+        wrong = (self.net.classify(self.P) != self.classes).sum()
         self._draw(caption=f"After {self._updates} updates, {wrong} of {count} samples are wrong.")
 
     def _press(self, event: Any) -> None:

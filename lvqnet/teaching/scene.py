@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.patheffects import withStroke
 
-from ..arrays import Floats, Ints
-from ..network import Network
+from ..core.arrays import Floats, Ints
 from ..plots import style
 from ..plots.diagram import view
 from ..plots.plane import Plane
 from ..plots.regions import draw_network
+from ..toolbox.network import Network
 from .stepping import Step
 
 _SHORTEST_ARROW = 0.1  # of the plane's size

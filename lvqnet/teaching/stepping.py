@@ -1,17 +1,18 @@
 """`steps`: training, one update at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
-from ..learner import Learner
-from ..network import Network
-from ..run import Run
-from ..stream import Seed, stream_for
-from ..transfer import dist
+from ..core import loop
+from ..core.arrays import Floats
+from ..toolbox.data import labelled
+from ..toolbox.job import Job
+from ..toolbox.network import Network, as_network
+from ..toolbox.stream import Seed, stream_for
 
 
 class Step(NamedTuple):
@@ -28,21 +29,28 @@ class Step(NamedTuple):
     W21: Floats  # after the update
 
 
-def watch(learner: Learner, epoch: int, order: Ints, rates: Floats) -> Iterator[Step]:
-    """Make the learner's updates, and describe each."""
-    before = learner.W21.copy()
-    for q, dW21 in learner.updates(order, rates):
-        p = learner.samples[q]
-        distances = dist(before, p[:, None])[:, 0]
-        winner, *others = np.argsort(distances, kind="stable")[:2].tolist()
-        runner_up = others[0] if others else None
-        with np.errstate(over="ignore", invalid="ignore"):
-            toward = (dW21 * (p - before)).sum(axis=1)
-        pulled, pushed = np.flatnonzero(toward > 0).tolist(), np.flatnonzero(toward < 0).tolist()
-        before = learner.W21.copy()
-        yield Step(
-            epoch, q, distances, winner, runner_up, pulled, pushed, dW21.copy(), before.copy()
-        )
+def describe(run: loop.Run, before: Floats, update: loop.Update) -> Step:
+    """Describe the update that a run has just made to the weights `before`."""
+    p, dW21 = run.samples.P[:, update.q], update.dW21
+    with np.errstate(over="ignore", invalid="ignore"):
+        distances = replace(run.layers, W21=before).distances(p[:, None])[:, 0]
+        toward = (dW21 * (p - before)).sum(axis=1)
+    winner, *others = np.argsort(distances, kind="stable")[:2].tolist()
+    pulled, pushed = np.flatnonzero(toward > 0).tolist(), np.flatnonzero(toward < 0).tolist()
+    epoch, runner_up = run.record.last.number + 1, others[0] if others else None
+    after = run.layers.W21.copy()
+    return Step(epoch, update.q, distances, winner, runner_up, pulled, pushed, dW21.copy(), after)
+
+
+def _watch(job: Job) -> Iterator[Step]:
+    run = job.run
+    run.present, before = loop.present, run.layers.W21.copy()
+    for event in job.events():
+        if not np.isfinite(run.layers.W21).all():
+            return
+        if isinstance(event, loop.Update):
+            yield describe(run, before, event)
+            before = run.layers.W21.copy()
 
 
 def steps(net: Network, P: ArrayLike, T: ArrayLike, *, rng: Seed = None) -> Iterator[Step]:
@@ -67,9 +75,5 @@ def steps(net: Network, P: ArrayLike, T: ArrayLike, *, rng: Seed = None) -> Iter
     >>> step.winner, step.pushed, step.W21.tolist()
     (0, [0], [[-0.01], [4.0]])
     """
-    run = Run(Learner(net, P, T, stream_for(rng)))  # so that bad input fails now, not at `next`
-    return (
-        step
-        for order, rates in run.epochs()
-        for step in watch(run.learner, run.epoch + 1, order, rates)
-    )
+    # The job is made here, so that bad input fails now, not at `next`.
+    return _watch(Job(net, labelled(P, T, as_network(net)), stream_for(rng)))

@@ -1,0 +1,63 @@
+"""The network, and how it classifies.
+
+input layer           p                       R numbers
+competitive layer     Hv = negdist(W21, p)    row k of W21 is neuron k's position
+                      Ha = compet(Hv)         1 for the nearest neuron, 0 for the others
+output layer          y  = W32 @ Ha           column k of W32 is neuron k's class
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .distance import Metric, dist
+
+NO_CLASS = 0  # classes count from 1, and MATLAB's rounding can leave a neuron without one
+
+
+def compet(Hv: Floats) -> Ints:
+    """Return the winner of each column: the row of its first maximum, where Ha has its 1."""
+    winners: Ints = Hv.argmax(axis=0)
+    return winners
+
+
+def one_hot(numbers: Ints, rows: int) -> Floats:
+    """Return a column for each number, with a 1 in that row, counted from 1."""
+    columns = np.zeros((rows + 1, len(numbers)))
+    columns[numbers, np.arange(len(numbers))] = 1
+    return columns[1:]  # NO_CLASS leaves only zeros
+
+
+@dataclass(slots=True)
+class Layers:
+    """The weights. A column of W32 has a single 1, so only its row, the class, is stored."""
+
+    W21: Floats  # S1 x R
+    classes: Ints  # S1
+    S2: int
+    state: Floats  # S1: one number a neuron, which a learning rule may keep between updates
+    metric: Metric | None = None
+
+    @property
+    def W32(self) -> Floats:
+        return one_hot(self.classes, self.S2)
+
+    def distances(self, P: Floats) -> Floats:
+        """Return the distance from each neuron to each sample: S1 x Q."""
+        if self.metric is None:
+            return dist(self.W21, P)
+        return self.metric.dist(self.W21, self.classes, P)
+
+    def winners(self, P: Floats) -> Ints:
+        """The competitive layer: return the neuron that fires for each sample."""
+        Hv = -self.distances(P)
+        return compet(Hv)
+
+    def outputs(self, winners: Ints) -> Ints:
+        """The output layer: W32 @ Ha picks the winner's column of W32, which is its class."""
+        return self.classes[winners]
+
+    def copy(self) -> "Layers":
+        """Return layers that learn apart from these. The classes and the metric never change."""
+        return Layers(self.W21.copy(), self.classes, self.S2, self.state.copy(), self.metric)

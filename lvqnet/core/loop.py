@@ -1,0 +1,179 @@
+"""Training: present the samples epoch after epoch, measure the error, keep the best weights."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from sys import float_info
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .layers import NO_CLASS, Layers
+
+Learn: TypeAlias = Callable[[Layers, Floats, int, float], Floats]  # a rule: it returns dW21
+
+
+class Samples(NamedTuple):
+    """The data, and the positions of its training, validation and test sets."""
+
+    P: Floats  # R x Q
+    targets: Ints  # Q classes
+    sets: tuple[Ints, Ints, Ints]
+
+
+class Update(NamedTuple):
+    """A change that was just made to W21, for sample q."""
+
+    q: int
+    lr: float
+    dW21: Floats
+
+
+class Epoch(NamedTuple):
+    """The network after an epoch. Epoch 0 is the start."""
+
+    number: int
+    layers: Layers
+    winners: Ints
+
+
+def present(
+    layers: Layers, rule: Learn, samples: Samples, order: Ints, rates: Floats
+) -> Iterator[Update]:
+    """Update W21 once for each sample in `order`. Whoever watches sees each update."""
+    for q, lr in zip(order.tolist(), rates.tolist(), strict=True):
+        dW21 = rule(layers, samples.P[:, q], samples.targets.item(q), lr)
+        layers.W21 += dW21
+        yield Update(q, lr, dW21)
+
+
+def error(targets: Ints, outputs: Ints, S2: int) -> float:
+    """Return the mean of (T - Y)^2, from class numbers; NaN for no samples."""
+    if len(targets) == 0:
+        return math.nan
+    # A mistake makes two entries of T - Y non-zero; an all-zero output, only one.
+    entries = 2 * np.count_nonzero(targets != outputs) - np.count_nonzero(outputs == NO_CLASS)
+    return int(entries) / (S2 * len(targets))
+
+
+@dataclass
+class Record:
+    """What a run has done so far. Each list has an entry an epoch."""
+
+    perf: list[float] = field(default_factory=list)
+    vperf: list[float] = field(default_factory=list)
+    tperf: list[float] = field(default_factory=list)
+    val_fail: list[int] = field(default_factory=list)
+    time: list[float] = field(default_factory=list)
+    last: Epoch = field(init=False)
+    best: Epoch = field(init=False)
+    move: Floats | None = None  # how W21 changed over the last epoch
+    stop: str | None = None
+
+    def add(self, layers: Layers, winners: Ints, samples: Samples, seconds: float) -> None:
+        """Measure the errors of an epoch that has just ended."""
+        number, outputs = len(self.perf), layers.outputs(winners)
+        for errors, part in zip((self.perf, self.vperf, self.tperf), samples.sets, strict=True):
+            errors.append(error(samples.targets[part], outputs[part], layers.S2))
+        self.time.append(seconds)
+
+        if number == 0 or self.vperf[-1] < self._lowest_vperf:
+            self._lowest_vperf: float = self.vperf[-1]
+            self.val_fail.append(0)
+        else:
+            self.val_fail.append(self.val_fail[-1] + (self.vperf[-1] > self._lowest_vperf))
+
+        self.move = layers.W21 - self.last.layers.W21 if number else None
+        self.last = Epoch(number, layers.copy(), winners)
+        # Epoch 1 always replaces the start: on imbalanced data, the midpoint often scores best.
+        if number <= 1 or self.score(self.last) < self.score(self.best):
+            self.best = self.last
+
+    def score(self, epoch: Epoch) -> float:
+        """Return the validation error or, with no validation set, the training error."""
+        vperf = self.vperf[epoch.number]
+        return self.perf[epoch.number] if math.isnan(vperf) else vperf
+
+
+@dataclass
+class Plan:
+    """Which samples come next, at what rate, and when to stop."""
+
+    lr: float
+    draw: Callable[[int], Floats] | None  # gives uniform numbers; None takes the samples in turn
+    epochs: float
+    goal: float = -math.inf
+    time: float = math.inf
+    max_fail: float = math.inf
+    min_change: float | None = None
+    min_epochs: int = 0
+    decay: float = 1.0  # multiplies the rate after each epoch
+    linear: bool = False  # whether the rate falls with each update, toward 0 at `epochs`
+    bounds: tuple[Floats | float, Floats | float] = (-float_info.max, float_info.max)
+
+    def order(self, training: Ints) -> Ints:
+        """Return an epoch's samples. MATLAB draws them with replacement."""
+        n = len(training)
+        return training if self.draw is None else training[(self.draw(n) * n).astype(np.int64)]
+
+    def rates(self, n: int, epochs_done: int) -> Floats:
+        """Return the rate of each of an epoch's n updates."""
+        if not self.linear:
+            return np.full(n, self.lr)
+        total = float(n * self.epochs)
+        return self.lr * (total - epochs_done * n - np.arange(n)) / total
+
+    def diverged(self, W21: Floats) -> bool:
+        """Whether a weight has left its bounds, or is NaN."""
+        low, high = self.bounds
+        return not ((low <= W21) & (high >= W21)).all()
+
+    def reason_to_stop(self, record: Record) -> str | None:
+        """Return the first that holds, in MATLAB's order."""
+        epoch, move = record.last.number, record.move
+        if epoch < min(self.min_epochs, self.epochs):
+            return None
+        if record.perf[-1] <= self.goal:
+            return "goal"
+        if epoch >= self.epochs:
+            return "epochs"
+        if record.time[-1] >= self.time:
+            return "time"
+        if record.val_fail[-1] >= self.max_fail:
+            return "validation"
+        if self.min_change is not None and move is not None:
+            return "min_change" if np.linalg.norm(move, axis=1).max() <= self.min_change else None
+        return None
+
+
+@dataclass
+class Run:
+    """One training run. The last three fields are where the engine offers compiled twins."""
+
+    layers: Layers
+    rule: Learn
+    samples: Samples
+    plan: Plan
+    record: Record = field(default_factory=Record)
+    present: Callable[..., Iterator[Update | None]] = present
+    winners: Callable[[Layers, Floats], Ints] = Layers.winners
+    clock: Callable[[], float] = time.perf_counter
+
+    def train(self) -> Iterator[Update | Epoch | None]:
+        """Train `layers` and fill in `record`, and yield each update and epoch to any watcher."""
+        layers, samples, plan, record = self.layers, self.samples, self.plan, self.record
+        training, started = samples.sets[0], self.clock()
+        while True:
+            record.add(layers, self.winners(layers, samples.P), samples, self.clock() - started)
+            yield record.last
+            record.stop = plan.reason_to_stop(record) or record.stop  # a watcher can stop it too
+            if record.stop:
+                return
+            order, rates = plan.order(training), plan.rates(len(training), record.last.number)
+            yield from self.present(layers, self.rule, samples, order, rates)
+            if plan.diverged(layers.W21):
+                record.stop = "diverged"  # this epoch is dropped
+                return
+            plan.lr *= plan.decay

@@ -1,0 +1,38 @@
+"""Whether the core or the engine does a job. Rough estimates are enough to choose."""
+
+from collections.abc import Sequence
+
+from ..core.layers import Layers
+from . import cache, loading
+
+_START_NUMBA, _LOAD_PART = 0.5, 0.02  # seconds
+_COMPILE = {"search": 4.0, "epoch": 5.0, "replay": 3.0}
+_COMPILE_RULE = 0.3
+
+_spent_in_core = 0.0
+
+
+def core_seconds(layers: Layers, updates: float = 0, searches: float = 0) -> float:
+    """Estimate the core's time for some updates, and for finding the winners of some samples."""
+    terms = layers.W21.size + 4 * len(layers.W21)
+    return updates * (10e-6 + 6e-9 * terms) + searches * 6e-9 * terms
+
+
+def pays(parts: Sequence[str], seconds: float, *, forecast: bool = False) -> bool:
+    """Whether the engine is to do a job that takes the core `seconds`. If so, it is now loaded.
+
+    The time of earlier jobs counts too. So many small calls move to the engine once they have
+    cost as much as its start, and never lose more than that.
+    """
+    global _spent_in_core
+    missing = [part for part in parts if part not in loading.loaded]
+    if not missing or not loading.usable:
+        return not missing
+    at_stake = _spent_in_core + seconds
+    cost = _LOAD_PART * len(missing) + _START_NUMBA * (not loading.loaded)
+    if at_stake >= cost:
+        cost += sum(_COMPILE.get(p, _COMPILE_RULE) for p in missing if not cache.likely_holds(p))
+    if at_stake < cost:
+        _spent_in_core += 0 if forecast else seconds
+        return False
+    return loading.load(missing)

@@ -1,0 +1,41 @@
+"""Replace a file whole or not at all, and only if it is ours to replace."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ..toolbox import checks
+
+
+@contextmanager
+def replacing(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> Iterator[BinaryIO]:
+    """Yield a new file that takes the place of `path` once it is complete."""
+    overwrite = checks.switch("overwrite", overwrite)
+    target = path.resolve()  # write through a link, not over it
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
+    if target.exists():
+        if not target.is_file():
+            raise FileExistsError(f"cannot write {path}: it is not a regular file")
+        if not os.access(target, os.W_OK):
+            raise PermissionError(f"cannot write {path}: it is read-only")
+        if not (overwrite or target.stat().st_size == 0 or is_ours(target)):
+            raise FileExistsError(
+                f"{path} holds something that lvqnet did not write, which would be lost. "
+                "Choose another name, or ask to overwrite (overwrite=True)."
+            )
+    partial = target.with_name(f".lvqnet-{secrets.token_hex(8)}.part")
+    try:
+        with partial.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Recipes that choose settings from the data."""

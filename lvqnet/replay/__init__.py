@@ -1,0 +1,1 @@
+"""Checking a network against MATLAB by training it again."""

@@ -1,0 +1,194 @@
+"""`compare`: does lvqnet reproduce a result from MATLAB?"""
+
+import math
+from contextlib import closing
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Floats
+from ..toolbox import checks, matrices
+from ..toolbox.data import labelled
+from ..toolbox.encoding import vec2ind
+from ..toolbox.network import Network, refuse_metric
+from ..toolbox.progress import ProgressBar
+from ..toolbox.ranges import midpoint
+from .replayer import Outcome, Replayer
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """What `compare` found. It is true when the weights and any given outputs all match.
+
+    Attributes
+    ----------
+    reproduced : bool
+        Whether training again gave the same weights, bit for bit.
+    skip_draws : int or None
+        How many draws preceded the run that did.
+    max_abs_diff : float
+        The largest difference in a weight, for the closest run that was tried.
+    outputs_equal : bool or None
+        Whether `sim` gives Y; None without Y.
+    """
+
+    reproduced: bool
+    skip_draws: int | None
+    max_abs_diff: float
+    outputs_equal: bool | None
+    _text: str
+
+    def __bool__(self) -> bool:
+        return self.reproduced and self.outputs_equal is not False
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def compare(
+    net: Network,
+    P: ArrayLike,
+    T: ArrayLike,
+    Y: ArrayLike | None = None,
+    *,
+    seed: int = 0,
+    search: int = 0,
+    initial: ArrayLike | None = None,
+) -> Comparison:
+    """Train again as MATLAB would, and report whether the weights come out the same.
+
+    Parameters
+    ----------
+    net : Network
+        The trained network, usually from `load`.
+    P : array_like, shape (R, Q)
+    T : array_like, shape (S2, Q)
+        The data that it was trained on, in the same order.
+    Y : array_like, shape (S2, Q) or (Q,), optional
+        MATLAB's outputs for P, as columns or as class numbers.
+    seed : int
+        The script's ``rng(seed)``. A fresh MATLAB has 0. The shared stream is not used.
+    search : int
+        Try this many positions in the stream, in case MATLAB had drawn numbers before.
+    initial : array_like, shape (S1, R), optional
+        The starting weights. By default, the midpoint of the network's input range.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> from lvqnet import iris_dataset, lvqnet, rand, train
+    >>> P, T = iris_dataset()
+    >>> net = lvqnet(10, as_matlab=True)
+    >>> net.trainParam.epochs = 5
+    >>> earlier_work = rand(1, 42)
+    >>> compare(train(net, P, T), P, T, search=100)
+    Weights: reproduced bit for bit, after rng(0) and 42 earlier draws, in 5 epochs.
+    Outputs: not checked (no Y given).
+    """
+    refuse_metric(net, "compare")
+    (S1, R), data = net.W21.shape, labelled(P, T, net)
+    P = data.P
+    seed, search = checks.whole("seed", seed, 0, 2**32 - 1), checks.whole("search", search)
+    differing = None if Y is None else _differing_outputs(net(P), Y)
+    if initial is None:
+        start = midpoint(S1, P if net.inputRange is None else net.inputRange)
+    else:
+        start = matrices.weights_like("initial", initial, (S1, R))
+
+    outcome = _search(Replayer(net, data, start, seed), search)
+    reproduced = outcome.max_abs_diff == 0
+    lines = [_weights_line(outcome, seed, search), _outputs_line(differing, P.shape[1])]
+    causes = [] if reproduced else _causes(net, P, outcome, search, initial is None)
+    if differing:
+        causes.append("Y came from another network, or from other or differently scaled samples.")
+    if causes:
+        lines += ["Likely causes:", *(f"  - {cause}" for cause in causes)]
+    return Comparison(
+        reproduced,
+        outcome.skip_draws if reproduced else None,
+        outcome.max_abs_diff,
+        None if differing is None else differing == 0,
+        "\n".join(lines),
+    )
+
+
+def _differing_outputs(ours: Floats, Y: ArrayLike) -> int:
+    theirs = matrices.matrix("Y", Y)
+    if theirs.shape != ours.shape and theirs.size == max(theirs.shape) == ours.shape[1]:
+        return int((theirs.ravel() != vec2ind(ours)).sum())
+    if theirs.shape != ours.shape:
+        raise ValueError(
+            f"Y must be {checks.size(ours.shape)} like T, or one class a sample, "
+            f"got {checks.size(theirs.shape)}"
+        )
+    return int((theirs != ours).any(axis=0).sum())
+
+
+def _search(replayer: Replayer, positions: int) -> Outcome:
+    first, net = replayer.replay(0), replayer.net
+    is_random = net.trainFcn == "trainr" or net.divideFcn == "dividerand"
+    if first.max_abs_diff == 0 or positions <= 1 or not is_random:
+        return first
+    closest_gap, closest = math.inf, 0
+    with closing(ProgressBar("search", positions, "position")) as bar:
+        for position, gap in zip(range(positions), replayer.gaps(positions), strict=False):
+            bar.show(position + 1)
+            # Only the ordinary loop, with all its reasons to stop, can say "reproduced".
+            if gap == 0 and (outcome := replayer.replay(position)).max_abs_diff == 0:
+                return outcome
+            if gap < closest_gap:
+                closest_gap, closest = gap, position
+    outcomes = first, replayer.replay(closest)
+    return min(outcomes, key=lambda outcome: (outcome.passed_at is None, outcome.max_abs_diff))
+
+
+def _weights_line(outcome: Outcome, seed: int, search: int) -> str:
+    run = f"after rng({seed}) and {outcome.skip_draws} earlier draws, in {outcome.epochs} epochs"
+    if outcome.max_abs_diff == 0:
+        return f"Weights: reproduced bit for bit, {run}."
+    tried = f" The closest of {search} positions" if search > 1 else " The run"
+    return f"Weights: NOT reproduced.{tried} differs by up to {outcome.max_abs_diff:.3g} ({run})."
+
+
+def _outputs_line(differing: int | None, Q: int) -> str:
+    if differing is None:
+        return "Outputs: not checked (no Y given)."
+    if differing:
+        return f"Outputs: {differing} of {Q} samples DIFFER from Y."
+    return f"Outputs: all {Q} samples equal Y."
+
+
+def _causes(
+    net: Network, P: Floats, outcome: Outcome, search: int, from_midpoint: bool
+) -> list[str]:
+    if (epoch := outcome.passed_at) is not None:
+        cause = "that run was stopped early or its settings changed later"
+        if net.trainParam.keep == "best":
+            cause = "the network kept its best epoch, where MATLAB keeps the last"
+        return [
+            f"The weights are identical after epoch {epoch}, so {cause}: "
+            f"set trainParam.epochs = {epoch}."
+        ]
+    causes = []
+    if outcome.max_abs_diff <= 1e-4 * np.abs(net.W21).max():
+        causes.append("The gap is tiny: weights or data were rounded (text, single) or edited.")
+    ranges = net.inputRange
+    if ranges is not None and ((ranges[:, :1] > P) | (ranges[:, 1:] < P)).any():
+        causes.append("P lies outside the network's input range: it may be scaled differently.")
+    causes.append(
+        "MATLAB had drawn random numbers before, or had another seed: "
+        f"try {'a larger search' if search > 1 else 'search=10000'}, or give the seed."
+    )
+    if from_midpoint:
+        causes.append(
+            "The script set IW{1,1}, or trained more than once: give the initial weights."
+        )
+    causes.append("P or T differs from the training data, if only in the order of the samples.")
+    causes.append("The rule, rate, epochs, goal or division was changed after training.")
+    if net.learnFcn == "learnlv2":
+        causes.append("Our learnlv2 may differ from MATLAB's: no real run pins it yet.")
+    return causes

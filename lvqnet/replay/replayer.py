@@ -1,0 +1,112 @@
+"""Training again as MATLAB would, from any position in its random stream."""
+
+import copy
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import engine
+from ..core.arrays import Floats
+from ..core.loop import Epoch, error
+from ..core.rules import Rule
+from ..toolbox.data import Labelled
+from ..toolbox.division import divide
+from ..toolbox.job import Job
+from ..toolbox.network import Network, layers_of
+from ..toolbox.stream import Stream, stream_for
+
+_QUICK_RUN = 100_000_000  # distance terms that one compiled call may take without delaying Ctrl-C
+_BATCH = 1 << 16
+
+
+class Outcome(NamedTuple):
+    """How one replay ended."""
+
+    skip_draws: int
+    max_abs_diff: float
+    epochs: int
+    passed_at: int | None  # the first epoch whose weights were the wanted ones
+
+
+class _Drawn:
+    """A stream of numbers that are already drawn."""
+
+    def __init__(self, draws: Floats) -> None:
+        self.left = draws
+
+    def random(self, size: int, /) -> Floats:
+        taken, self.left = self.left[:size], self.left[size:]
+        return taken
+
+
+class Replayer:
+    """Tries to arrive at a network's weights from `start`, with its settings."""
+
+    def __init__(self, net: Network, data: Labelled, start: Floats, seed: int) -> None:
+        self.wanted, self.data, self.seed = net.W21, data, seed
+        self.net = net.copy()
+        self.net.W21, self.net.learnState = start, np.zeros(len(start))
+        self.net.trainParam = {"keep": "last", "min_change": None, "decay": "none"}
+
+    def replay(self, skip_draws: int) -> Outcome:
+        """Run the ordinary training loop after `skip_draws` draws."""
+        stream = stream_for(self.seed)
+        for drawn in range(0, skip_draws, _BATCH):
+            stream.random(min(_BATCH, skip_draws - drawn))
+        return self._replay_on(stream, skip_draws)
+
+    def _replay_on(self, stream: Stream, skip_draws: int) -> Outcome:
+        job, passed_at = Job(self.net, self.data, stream), None
+        for event in job.events():
+            is_first = passed_at is None and isinstance(event, Epoch) and event.number > 0
+            if is_first and np.array_equal(job.run.layers.W21, self.wanted):
+                passed_at = job.run.record.last.number
+        last = job.run.record.last
+        gap = float(np.abs(last.layers.W21 - self.wanted).max())
+        return Outcome(skip_draws, gap, last.number, passed_at)
+
+    def gaps(self, positions: int) -> Iterator[float]:
+        """Yield, for positions 0, 1, 2 and on, how near some epoch comes to the wanted weights."""
+        job = Job(self.net, self.data, stream_for(self.seed))
+        layers, rule = job.run.layers, job.run.rule
+        updates = len(job.run.samples.sets[0]) * self.net.trainParam.epochs
+        is_quick = 0 < updates * layers.W21.size <= _QUICK_RUN and self.net.trainFcn == "trainr"
+        if (
+            is_quick
+            and isinstance(rule, Rule)
+            and engine.replay_pays(layers, rule, updates * positions)
+        ):
+            yield from self._compiled_gaps(job, rule, updates)
+        else:
+            stream = stream_for(self.seed)
+            while True:
+                outcome = self._replay_on(copy.deepcopy(stream), 0)
+                yield outcome.max_abs_diff if outcome.passed_at is None else 0.0
+                stream.random(1)
+
+    def _compiled_gaps(self, job: Job, rule: Rule, updates: int) -> Iterator[float]:
+        from ..engine.twins import replayer
+
+        net, (P, targets, (training, _, _)) = self.net, job.run.samples
+        closest = replayer(job.run.layers, rule, self.wanted, self._mistakes_allowed(job))
+        stream, Q = stream_for(self.seed), len(targets)
+        draws = stream.random(Q + updates)
+        while True:
+            draws = np.concatenate([draws[-(Q + updates) :], stream.random(_BATCH)])
+            for offset in range(_BATCH):
+                drawn = _Drawn(draws[offset:])
+                if net.divideFcn == "dividerand":
+                    training = divide(net.divideFcn, net.divideParam, Q, drawn, True).trainInd
+                yield closest(P.T[training], targets[training], drawn.random(updates))
+
+    def _mistakes_allowed(self, job: Job) -> int:
+        """Return how few mistakes surely meet the goal; -1 if it is not worth counting them."""
+        (P, targets, (training, _, _)), goal = job.run.samples, job.run.plan.goal
+        wanted = replace(layers_of(self.net), W21=self.wanted)
+        outputs = wanted.outputs(engine.winners(wanted, P[:, training]))
+        if error(targets[training], outputs, wanted.S2) > goal:
+            return -1
+        return math.floor(min(goal, 2) * wanted.S2 * len(training) / 2 * (1 - 1e-9))

@@ -1,0 +1,212 @@
+"""Making networks: their size, their classes and their first weights."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Floats, Ints
+from ..core.layers import Layers
+from . import checks, matrices
+from .data import Labelled, labelled
+from .network import Network, blank, layers_of, refuse_metric, with_layers
+from .ranges import at_middle, minmax
+from .settings import FRACTION
+from .shares import class_shares, deal_neurons
+from .starts import place_neurons
+from .stream import stream_for
+
+_MATLABS_RATE = 0.01
+
+
+def _with_rule(net: Network, lr: float | None, learnFcn: Any) -> Network:
+    net.learnFcn = learnFcn
+    if lr is None and net.as_matlab:
+        lr = _MATLABS_RATE
+    if lr is not None and ("lr" in net.learnParam or lr != _MATLABS_RATE):  # a rule may have none
+        net.learnParam["lr"] = lr
+    return net
+
+
+def _waiting(net: Network, ranges: Floats, classes: Ints, S2: int) -> Network:
+    layers = Layers(at_middle(len(classes), ranges), classes, S2, np.zeros(len(classes)))
+    return with_layers(net, layers, ranges=ranges, waiting=True)
+
+
+def newlvq(
+    PR: ArrayLike,
+    S1: int,
+    pc: ArrayLike,
+    lr: float | None = None,
+    learnFcn: str | Callable[..., Any] = "learnlv1",
+    *,
+    as_matlab: bool = False,
+) -> Network:
+    """Build an LVQ network. It waits at the middle of the inputs' ranges for its first data.
+
+    Parameters
+    ----------
+    PR : array_like, shape (R, 2) or (R, Q)
+        The range of each input, or data to take it from.
+    S1 : int
+        The number of hidden neurons.
+    pc : array_like, shape (S2,)
+        Each class's share of the neurons. The shares sum to 1.
+    lr : float, optional
+        The learning rate, 0 to 1. By default, the rule's own; 0.01 in MATLAB's mode.
+    learnFcn : str or function
+        The learning rule.
+    as_matlab : bool
+        Give MATLAB's results bit for bit: start at the midpoint instead of by k-means, keep the
+        last epoch's weights instead of the best, and keep MATLAB's neuron counts even where they
+        drop a neuron or a class.
+
+    Returns
+    -------
+    Network
+
+    Examples
+    --------
+    >>> newlvq([[0, 1], [-2, 2]], 5, [0.4, 0.6]).W32
+    array([[1., 1., 0., 0., 0.],
+           [0., 0., 1., 1., 1.]])
+    """
+    S1 = checks.whole("S1", S1, 1, checks.MAX_NEURONS)
+    net = blank(S1, checks.switch("as_matlab", as_matlab))
+    net = _with_rule(net, None if lr is None else FRACTION("lr", lr), learnFcn)
+    ranges, shares = minmax(matrices.finite_matrix("PR", PR, vector="row")), class_shares(pc)
+    return _waiting(net, ranges, deal_neurons(shares, S1, net.as_matlab), len(shares))
+
+
+def lvqnet(
+    hiddenSize: int = 20,
+    lr: float | None = None,
+    learnFcn: str | Callable[..., Any] = "learnlv1",
+    *,
+    as_matlab: bool = False,
+) -> Network:
+    """Build an LVQ network that takes its ranges and class shares from its first data.
+
+    Parameters
+    ----------
+    hiddenSize : int
+        The number of hidden neurons.
+    lr, learnFcn, as_matlab
+        As in `newlvq`.
+
+    Returns
+    -------
+    Network
+        It has no weights until `train` or `configure` sizes it.
+
+    Examples
+    --------
+    >>> lvqnet(10).configured
+    False
+    """
+    S1 = checks.whole("hiddenSize", hiddenSize, 1, checks.MAX_NEURONS)
+    net = blank(S1, checks.switch("as_matlab", as_matlab), shares_from_data=True)
+    return _with_rule(net, lr, learnFcn)
+
+
+def configure(net: Network, P: ArrayLike, T: ArrayLike) -> Network:
+    """Size a network for a data set, with every neuron at the data's midpoint.
+
+    An `lvqnet` also takes its class shares from T; other networks keep their W32.
+    The network then waits for `train` to place it as its `initFcn` says.
+
+    Parameters
+    ----------
+    net : Network
+    P : array_like, shape (R, Q)
+    T : array_like, shape (S2, Q)
+
+    Returns
+    -------
+    Network
+        A new network.
+
+    Examples
+    --------
+    >>> configure(lvqnet(2), [[0, 4]], [[1, 0], [0, 1]]).W21
+    array([[2.],
+           [2.]])
+    """
+    refuse_metric(net, "configure")
+    data = labelled(P, T, as_matlab=net.as_matlab)
+    if not net.sharesFromData and (S2 := layers_of(net).S2) != data.S2:
+        raise ValueError(
+            f"T must have {S2} rows (one a class), got {data.S2}. ind2vec(classes, {S2}) keeps a "
+            "row for each."
+        )
+    return _sized(net, data)
+
+
+def _sized(net: Network, data: Labelled) -> Network:
+    if net.sharesFromData:
+        shares = np.bincount(data.targets, minlength=data.S2 + 1)[1:] / len(data.targets)
+        classes = deal_neurons(shares, net.hiddenSize, net.as_matlab)
+    else:
+        classes = layers_of(net).classes
+    sized = _waiting(net, data.box, classes, data.S2)
+    sized.inputNames = data.inputNames or net.inputNames  # which checks their number
+    sized.classNames = data.classNames or net.classNames
+    return sized
+
+
+def ready_for(net: Network, data: Labelled) -> Network:
+    """Return a copy of a network without its record: sized, and with any names of the data's."""
+    if not net.configured:
+        return _sized(net, data)
+    ready = with_layers(net, layers_of(net), waiting=net.waiting)
+    if data.inputNames or data.classNames:
+        ready.inputNames = net.inputNames or data.inputNames
+        ready.classNames = net.classNames or data.classNames
+    return ready
+
+
+def _afresh(net: Network, ranges: Floats) -> Network:
+    layers = layers_of(net)
+    return _waiting(
+        net, ranges if net.inputRange is None else net.inputRange, layers.classes, layers.S2
+    )
+
+
+def init(net: Network, P: ArrayLike | None = None, T: ArrayLike | None = None) -> Network:
+    """Start a network afresh, as its `initFcn` says. Random starts use the shared stream.
+
+    Parameters
+    ----------
+    net : Network
+    P : array_like, shape (R, Q), optional
+    T : array_like, shape (S2, Q), optional
+        Without data, the network waits at the midpoint for `train` to place it.
+
+    Returns
+    -------
+    Network
+        A new network.
+
+    Examples
+    --------
+    >>> init(lvqnet(2), [[0, 2, 7, 9]], [[1, 1, 0, 0], [0, 0, 1, 1]]).W21
+    array([[1.],
+           [8.]])
+    """
+    refuse_metric(net, "init")
+    if P is not None and T is not None:
+        data = labelled(P, T, net)
+        net = _afresh(ready_for(net, data), data.box)
+        layers, everything = layers_of(net).copy(), np.arange(len(data.targets))
+        place_neurons(net.initFcn, layers, data.P, data.targets, everything, stream_for(None))
+        return with_layers(net, layers, waiting=net.initFcn == "midpoint")
+    if P is not None or T is not None:
+        raise ValueError(
+            f"init needs both P and T or neither, got only {'T' if P is None else 'P'}"
+        )
+    if not net.configured:
+        return net.copy()
+    if net.inputRange is None and net.initFcn == "midpoint":
+        raise ValueError("net has no input range to find a midpoint in: call init(net, P, T)")
+    return _afresh(net, minmax(net.W21.T))

@@ -1,0 +1,88 @@
+"""Checking users' samples and targets, once, against the network that is to take them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from . import matrices
+from .checks import size
+from .encoding import target_classes, target_matrix
+from .magnitudes import box_of, require_measurable
+from .names import matching_order, row_names
+from .network import Network, layers_of, samples_for
+
+
+class Labelled(NamedTuple):
+    """A checked training set."""
+
+    P: Floats  # R x Q
+    targets: Ints  # Q classes, from 1
+    S2: int
+    box: Floats  # R x 2: each input's range
+    inputNames: list[str] | None = None
+    classNames: list[str] | None = None
+
+
+def labelled(P: Any, T: Any, net: Network | None = None, as_matlab: bool = False) -> Labelled:
+    """Check a training set, and that it fits `net` if that has weights."""
+    sized = layers_of(net) if net is not None and net.configured else None
+    R = None if sized is None else sized.W21.shape[1]
+    samples = matrices.numeric("P", P)
+    given_shape, is_one_sample = samples.shape, samples.ndim < 2 or samples.shape[1:] == (1,)
+    targets = target_matrix("T", T, vector="row")
+    if samples.ndim < 2:  # one sample, or one input
+        is_row = R == 1 or (R is None and np.ndim(T) == 2 and targets.shape[1] == samples.size)
+        is_one_sample = not is_row or samples.size == 1
+    samples = matrices.matrix("P", samples, vector="column" if is_one_sample else "row")
+    if is_one_sample and np.ndim(T) < 2:
+        targets = targets.T
+    if samples.shape[1] != targets.shape[1]:
+        raise ValueError(
+            f"P and T must have one column a sample, but P is {size(given_shape)} and T is "
+            f"{size(np.shape(T))}.{_pairing_hint(samples, targets)}"
+        )
+
+    inputNames, classNames = _names(P, len(samples)), _names(T, targets.shape[0])
+    if net is not None and net.inputNames and inputNames:
+        samples, inputNames = samples_for(net, P), None
+    elif R is not None:
+        matrices.inputs(samples, R)
+    classes, S2 = target_classes(targets), targets.shape[0]
+    if sized is not None and sized.S2 != S2:
+        hint = f" ind2vec(classes, {sized.S2}) keeps a row for each." if sized.S2 > S2 else ""
+        raise ValueError(
+            f"T must have {sized.S2} rows (one a class), got shape {size(targets.shape)}.{hint}"
+        )
+    if net is not None and net.classNames and classNames:
+        order, classNames = matching_order(classNames, net.classNames), None
+        classes = classes if order is None else order[classes - 1] + 1
+    as_matlab = as_matlab if net is None else net.as_matlab
+    return Labelled(samples, classes, S2, measured(samples, as_matlab), inputNames, classNames)
+
+
+def measured(P: Floats, as_matlab: bool = False) -> Floats:
+    """Return each input's range, once it is sure that distances between samples can be measured."""
+    box = box_of(P)
+    try:
+        require_measurable(box)
+    except ValueError:
+        require_measurable(P, None, as_matlab)  # to name the value's own place
+    return box
+
+
+def _names(table: Any, rows: int) -> list[str] | None:
+    names = row_names(table)
+    return names if names and len(names) == rows else None
+
+
+def _pairing_hint(P: Floats, T: Any) -> str:
+    hint = ""
+    T_is_in_rows = T.shape[0] == P.shape[1] and (T.sum(axis=1) == 1).all()
+    if len(P) == T.shape[1] and not T_is_in_rows:
+        hint = " Transposing P would fit: pass P.T."
+    elif T.shape[0] == P.shape[1]:
+        hint = " Transposing T would fit: pass T.T."
+    elif len(P) == T.shape[0]:
+        hint = " Transposing both would fit: pass P.T and T.T."
+    return hint + (" If T holds class labels, pass ind2vec(T)." if 1 in T.shape else "")

@@ -1,0 +1,28 @@
+"""The data set that ships with the package."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..core.arrays import Floats
+from .encoding import ind2vec
+
+
+def iris_dataset() -> tuple[Floats, Floats]:
+    """Return the 150 irises that Edgar Anderson measured and R. A. Fisher published in 1936.
+
+    Returns
+    -------
+    P : ndarray, shape (4, 150)
+        Sepal length and width, petal length and width, in cm.
+    T : ndarray, shape (3, 150)
+        Iris setosa, versicolor and virginica, 50 of each.
+
+    Examples
+    --------
+    >>> P, T = iris_dataset()
+    >>> P[:, 0], T[:, 0]
+    (array([5.1, 3.5, 1.4, 0.2]), array([1., 0., 0.]))
+    """
+    table = np.loadtxt(Path(__file__).parents[1] / "data" / "iris.csv", delimiter=",").T
+    return table[:4].copy(), ind2vec(table[4])

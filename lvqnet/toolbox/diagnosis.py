@@ -1,0 +1,62 @@
+"""Telling the user that a run went wrong, and what to do about it."""
+
+import numpy as np
+
+from ..core.rules import Rule
+from . import checks
+from .job import REACH, Job
+from .names import class_label
+from .network import rule_of
+
+
+def warn_of_faults(job: Job) -> None:
+    """Warn, once, if the run diverged or its network never outputs a class that it trained on."""
+    faults = [divergence(job) + _weights_returned(job)] if job.strayed else []
+    if message := " ".join(faults + _lost_classes(job)):
+        checks.warn(message)
+
+
+def divergence(job: Job) -> str:
+    """Describe a run whose weights ran away."""
+    rule = rule_of(job.net)
+    message = (
+        f"Training diverged: with {rule.name}, a weight ran away to over {REACH:,} times the "
+        "data's extent. "
+    )
+    if isinstance(rule, Rule):
+        return message + (
+            "Pushes can outweigh pulls where classes overlap: use learnFcn='learnglvq' or "
+            "fitlvq, or a lower learnParam.lr."
+        )
+    return message + (
+        f"Does {rule.name} return the change dW21, and not the new weights? If so, lower its rate."
+    )
+
+
+def _weights_returned(job: Job) -> str:
+    epoch = job.kept().number
+    return f" The weights returned are those of {f'epoch {epoch}' if epoch else 'the start'}."
+
+
+def _lost_classes(job: Job) -> list[str]:
+    kept, samples = job.kept(), job.run.samples
+    training, S2 = samples.sets[0], kept.layers.S2
+    is_lost = np.zeros(S2 + 1, bool)
+    is_lost[samples.targets[training]] = True
+    is_lost[kept.layers.outputs(kept.winners[training])] = False
+    if not is_lost.any():
+        return []
+    lost = np.flatnonzero(is_lost)
+    if not np.isin(lost, kept.layers.classes).all():
+        remedy = "A class needs a neuron: use more neurons, or other shares."
+    elif job.from_midpoint:
+        remedy = (
+            "The midpoint start often does this: set net.initFcn = 'kmeans', which is the default "
+            "outside MATLAB's mode."
+        )
+    else:
+        remedy = (
+            "Use fitlvq; or scale the inputs, add neurons, or start afresh with init(net, P, T)."
+        )
+    names = checks.listed(class_label(job.net.classNames, k) for k in lost.tolist())
+    return [f"The trained network never outputs {names}, on its training samples. {remedy}"]

@@ -1,0 +1,180 @@
+"""A training job: a network and checked data go into the core's loop, and a network comes out."""
+
+import contextvars
+import math
+from collections import deque
+from collections.abc import Iterator
+from sys import float_info
+
+import numpy as np
+
+from .. import engine
+from ..core.arrays import Floats
+from ..core.layers import Layers
+from ..core.loop import Epoch, Plan, Record, Run, Samples, Update
+from .building import ready_for
+from .data import Labelled
+from .division import divide
+from .network import Network, layers_of, refuse_metric, rule_of, with_layers
+from .own_rule import for_the_loop
+from .record import TrainingRecord
+from .starts import place_neurons
+from .stream import Stream
+
+REACH = 1000  # a weight has diverged this many box sides away from the data and the start
+_FORESIGHT = 10  # a run may meet its goal soon, so it is expected to last ten times as long so far
+
+
+class Job:
+    """`train`, `adapt`, `steps`, `animate` and `compare` all run one of these.
+
+    Attributes
+    ----------
+    net : Network
+        A private copy, sized for the data, that holds the settings.
+    run : core.loop.Run
+        To see every update, set its `present` to the core's.
+    """
+
+    def __init__(self, net: Network, data: Labelled, stream: Stream, divided: bool = True) -> None:
+        refuse_metric(net, "training")
+        self.net = net = ready_for(net, data)
+        layers, Q = layers_of(net).copy(), len(data.targets)
+        rule = for_the_loop(rule_of(net), layers)
+        plan = _plan(net, stream) if divided else Plan(dict(net.learnParam).get("lr", 0), None, 1)
+        divideFcn, divideParam = (net.divideFcn, net.divideParam) if divided else (None, {})
+        sets = divide(divideFcn, divideParam, Q, stream, net.as_matlab)
+        if len(sets.valInd) == 0:
+            plan.max_fail = math.inf
+
+        updates = len(sets.trainInd) * min(plan.epochs, _FORESIGHT)
+        engine.expect(layers, rule, updates, updates * divided)
+        samples = Samples(engine.by_sample(data.P), data.targets, sets)
+        waited = net.waiting
+        self.from_midpoint = waited and net.initFcn == "midpoint"
+        self.placed = waited and not self.from_midpoint
+        if self.placed:
+            place_neurons(net.initFcn, layers, samples.P, data.targets, sets.trainInd, stream)
+        layers.W21 += 0.0  # -0.0 becomes 0.0, as it would in any update
+
+        self._bounds, self.strayed = _bounds(data.box, layers.W21), False
+        if not net.as_matlab:
+            plan.bounds = self._bounds
+        twins = engine.present, engine.winners, engine.clock
+        self.run = Run(layers, rule, samples, plan, Record(), *twins)
+
+    def events(self) -> Iterator[Update | Epoch | None]:
+        """Train, and yield what the core's loop yields."""
+        run, loop, quietly = self.run, self.run.train(), _quiet_context().run
+        while (event := quietly(next, loop, self)) is not self:
+            if isinstance(event, Epoch):
+                self._note(event)
+            yield event  # type: ignore[misc]
+        self.strayed |= run.record.stop == "diverged"
+
+    def _note(self, epoch: Epoch) -> None:
+        run = self.run
+        if epoch.number == 0:
+            self.start = epoch
+            return
+        self.strayed = self.strayed or (self.net.as_matlab and self.strays(epoch.layers.W21))
+        if epoch.number.bit_count() == 1:  # ever more seldom
+            ahead = min(run.plan.epochs - epoch.number, _FORESIGHT * epoch.number)
+            updates = len(run.samples.sets[0]) * ahead
+            engine.expect(run.layers, run.rule, updates, updates)
+
+    def one_pass(self) -> Layers:
+        """Present each sample once, in order, and measure nothing."""
+        run, order = self.run, self.run.samples.sets[0]
+        rates = run.plan.rates(len(order), 0)
+        _quiet_context().run(deque, run.present(run.layers, run.rule, run.samples, order, rates), 0)
+        return run.layers
+
+    def learn_as(self, net: Network) -> None:
+        """Go on with another network's rule and parameters."""
+        if net.learnFcn != self.net.learnFcn:
+            self.net.learnFcn = rule_of(net)
+            self.run.layers.state = np.zeros(self.net.hiddenSize)
+        self.net.learnParam = net.learnParam
+        self.run.rule = for_the_loop(rule_of(self.net), self.run.layers)
+        self.run.plan.lr = dict(net.learnParam).get("lr", 0.0)
+
+    def strays(self, W21: Floats) -> bool:
+        """Whether a weight is far outside the box of the data and the start."""
+        low, high = self._bounds
+        return not ((low <= W21) & (high >= W21)).all()
+
+    def best(self) -> Epoch:
+        """Return the best epoch. The loop leaves out the start, which sometimes competes."""
+        record, keeps_last = self.run.record, self.net.trainParam.keep == "last"
+        start, best = record.score(self.start), record.score(record.best)
+        if self.net.as_matlab:
+            start_wins = keeps_last and start <= best
+        elif self.placed or (record.stop == "diverged" and not self.from_midpoint):
+            start_wins = start < best
+        else:
+            start_wins = keeps_last and start <= best
+        return self.start if start_wins else record.best
+
+    def kept(self) -> Epoch:
+        """Return the epoch whose weights `train` gives back."""
+        return self.best() if self.net.trainParam.keep == "best" else self.run.record.last
+
+    def result(self) -> Network:
+        """Return the trained network."""
+        return self.network(self.kept())
+
+    def network(self, epoch: Epoch) -> Network:
+        """Return a new network with an epoch's weights, and the record so far."""
+        record, samples = self.run.record, self.run.samples
+        trainInd, valInd, testInd = (positions.copy() for positions in samples.sets)
+        tr = TrainingRecord(
+            perf=np.array(record.perf),
+            vperf=np.array(record.vperf),
+            tperf=np.array(record.tperf),
+            val_fail=np.array(record.val_fail, np.int64),
+            time=np.array(record.time),
+            best_epoch=self.best().number,
+            stop=record.stop,
+            trainInd=trainInd,
+            valInd=valInd,
+            testInd=testInd,
+            hits=np.bincount(epoch.winners[trainInd], minlength=self.net.hiddenSize),
+            target_shape=(epoch.layers.S2, len(samples.targets)),
+        )
+        untouched = self.from_midpoint and epoch.number == 0
+        return with_layers(self.net, epoch.layers, tr=tr, waiting=untouched)
+
+
+def _plan(net: Network, stream: Stream) -> Plan:
+    settings = dict(net.trainParam)
+    decay, goal = settings["decay"], settings["goal"]
+    if decay == "linear" and math.isinf(settings["epochs"]):
+        raise ValueError("a linear trainParam.decay needs a finite trainParam.epochs, got inf")
+    return Plan(
+        lr=dict(net.learnParam).get("lr", 0.0),
+        draw=stream.random if net.trainFcn == "trainr" else None,
+        epochs=settings["epochs"],
+        goal=-math.inf if goal is None else goal,
+        time=settings["time"],
+        max_fail=settings["max_fail"],
+        min_change=settings["min_change"],
+        min_epochs=0 if net.as_matlab else 1,
+        decay=1.0 if isinstance(decay, str) else decay,
+        linear=decay == "linear",
+    )
+
+
+def _bounds(box: Floats, W21: Floats) -> tuple[Floats, Floats]:
+    corners = np.concatenate([box.T, W21])
+    low, high, largest = corners.min(axis=0), corners.max(axis=0), float_info.max
+    with np.errstate(over="ignore"):
+        reach = REACH * (high - low).max()
+        return np.maximum(low - reach, -largest), np.minimum(high + reach, largest)
+
+
+def _quiet_context() -> contextvars.Context:
+    """NumPy need not warn of an overflow: the run reports it. A watcher's own code is not muted."""
+    context = contextvars.copy_context()
+    context.run(np.seterr, all="ignore")
+    return context

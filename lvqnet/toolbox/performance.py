@@ -1,0 +1,204 @@
+"""How good a classification is: mean squared error, confusion matrix, ROC curves."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Floats, Ints
+from ..core.layers import NO_CLASS
+from . import checks, matrices, summaries
+from .checks import size
+from .elision import shown
+from .encoding import target_classes, target_matrix
+from .names import checked_names, class_label
+
+
+def _same_shape(T: Floats, Y: Floats) -> None:
+    if T.shape != Y.shape:
+        hint = " Transposing one would fit." if T.shape == Y.shape[::-1] else ""
+        raise ValueError(
+            f"T and Y must have the same shape, got {size(T.shape)} and {size(Y.shape)}.{hint}"
+        )
+
+
+def mse(*arrays: object) -> float:
+    """Return the mean squared error: ``mse(E)``, ``mse(T, Y)`` or ``mse(net, T, Y)``.
+
+    Parameters
+    ----------
+    *arrays
+        The errors T - Y; or the targets and the outputs, each of shape (S2, Q).
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> mse([[1, 0], [0, 1]], [[1, 1], [0, 0]])
+    0.5
+    """
+    if len(arrays) == 3 and hasattr(arrays[0], "performFcn"):
+        arrays = arrays[1:]
+    if len(arrays) == 1:
+        E = matrices.finite_matrix("E", arrays[0])
+    elif len(arrays) == 2:
+        T, Y = matrices.finite_matrix("T", arrays[0]), matrices.finite_matrix("Y", arrays[1])
+        _same_shape(T, Y)
+        E = T - Y
+    else:
+        raise TypeError(f"mse takes (E), (T, Y) or (net, T, Y), got {len(arrays)} arguments")
+    return float(np.mean(E**2))
+
+
+class _Outputs(NamedTuple):
+    c: float
+    cm: Ints
+    ind: list[list[Ints]]
+    per: Floats
+
+
+class Confusion(_Outputs):
+    """The four outputs of `confusion`. A notebook shows them as a table."""
+
+    classNames: list[str] | None = None
+    unclassified = 0  # samples whose output is all zeros: mistakes that have no cell in `cm`
+
+    def _repr_html_(self) -> str:
+        some = shown(len(self.cm), 24)
+        labels = ["..." if i is None else class_label(self.classNames, i + 1) for i in some]
+        rows = [
+            [label, *("" if i is None or j is None else self.cm[i, j] for j in some)]
+            for label, i in zip(labels, some, strict=True)
+        ]
+        title = f"{self.cm.trace()} of {self.cm.sum() + self.unclassified} right ({1 - self.c:.1%})"
+        return summaries.as_html(title, rows, ["target \\ output", *labels])
+
+
+def _targets_and_outputs(T: ArrayLike, Y: ArrayLike) -> tuple[Ints, Floats]:
+    """Return each sample's class, and Y. A single row of 0s and 1s stands for two classes."""
+    targets = target_matrix("T", T, vector="row")
+    outputs = matrices.rankable("Y", matrices.matrix("Y", Y, vector="row"))
+    _same_shape(targets, outputs)
+    if len(outputs) == 1 and np.isin(row := matrices.vector("T", targets), [0, 1]).all():
+        return row.astype(np.int64) + 1, outputs
+    return target_classes(targets), outputs
+
+
+def confusion(T: ArrayLike, Y: ArrayLike, *, classNames: Sequence[str] | None = None) -> Confusion:
+    """Count which class the samples of each class were given.
+
+    Parameters
+    ----------
+    T, Y : array_like, shape (S2, Q)
+        Targets and outputs. A single 0/1 row stands for two classes, split at 0.5.
+    classNames : list of str, optional
+        For the table that a notebook shows.
+
+    Returns
+    -------
+    c : float
+        The share of samples that are misclassified. An all-zero output is a mistake, as it is for
+        `perform`, and is in no cell of `cm`.
+    cm : ndarray of int, shape (S2, S2)
+        Counts, with the target as the row and the output as the column.
+    ind : list of lists of ndarray
+        ``ind[i][j]`` holds the positions of the samples counted in ``cm[i, j]``.
+    per : ndarray, shape (S2, 4)
+        For each class: false negatives / output negatives, false positives / output positives,
+        true positives / output positives, true negatives / output negatives. 0 / 0 is 0.
+
+    Examples
+    --------
+    >>> c, cm, ind, per = confusion([[1, 1, 0, 0], [0, 0, 1, 1]], [[1, 0, 0, 0], [0, 1, 1, 1]])
+    >>> c
+    0.25
+    >>> cm
+    array([[1, 1],
+           [0, 2]])
+    """
+    targets, Y = _targets_and_outputs(T, Y)
+    if len(Y) > 1:
+        outputs = np.where(Y.any(axis=0), Y.argmax(axis=0) + 1, NO_CLASS)
+    elif Y.min() >= 0 and Y.max() <= 1:
+        outputs = 1 + (Y[0] >= 0.5)
+    else:
+        raise ValueError(
+            f"Y must hold outputs, and a single row of them lies from 0 to 1, but it has "
+            f"{Y.max() if Y.max() > 1 else Y.min():g}. For class numbers from 1, pass ind2vec of "
+            "both T and Y."
+        )
+    S2 = max(len(Y), 2)
+    return confusion_of_classes(targets, outputs, S2, checked_names("classNames", classNames, S2))
+
+
+def confusion_of_classes(
+    targets: Ints, outputs: Ints, S2: int, classNames: list[str] | None = None
+) -> Confusion:
+    """`confusion`, from checked class numbers."""
+    checks.within_limit("the confusion matrix", (S2, S2), 25_000_000)
+    Q, counted = len(targets), np.flatnonzero(outputs != NO_CLASS)
+    cells = (targets[counted] - 1) * S2 + outputs[counted] - 1
+    cm = np.bincount(cells, minlength=S2 * S2).reshape(S2, S2)
+    ind = [[counted[:0]] * S2 for _ in range(S2)]
+    by_cell, start = counted[np.argsort(cells, kind="stable")], 0
+    for cell, count in zip(*np.unique(cells, return_counts=True), strict=True):
+        ind[cell // S2][cell % S2], start = by_cell[start : start + count], start + count
+
+    positives, true_positives = cm.sum(axis=0), np.diag(cm)
+    negatives = Q - positives
+    false_negatives = np.bincount(targets, minlength=S2 + 1)[1:] - true_positives
+    counts = [
+        false_negatives,
+        positives - true_positives,
+        true_positives,
+        negatives - false_negatives,
+    ]
+    totals = np.maximum([negatives, positives, positives, negatives], 1)
+    result = Confusion(int(Q - true_positives.sum()) / Q, cm, ind, (np.array(counts) / totals).T)
+    result.classNames, result.unclassified = classNames, Q - len(counted)
+    return result
+
+
+class Roc(NamedTuple):
+    """The outputs of `roc`: one array a class in each list."""
+
+    tpr: list[Floats]
+    fpr: list[Floats]
+    thresholds: list[Floats]
+
+
+def roc(T: ArrayLike, Y: ArrayLike) -> Roc:
+    """Return each class's receiver operating characteristic, against all other classes.
+
+    Parameters
+    ----------
+    T : array_like, shape (S2, Q)
+        Targets.
+    Y : array_like, shape (S2, Q)
+        Higher means more likely. ``scores(net, P)`` gives a curve; ``sim`` gives one corner.
+
+    Returns
+    -------
+    tpr, fpr, thresholds : list of ndarray
+        For each class, the true and false positive rates when samples with Y >= threshold are
+        called positive. The first point is (0, 0), at an infinite threshold. 0 / 0 is 0.
+
+    Examples
+    --------
+    >>> tpr, fpr, thresholds = roc([[1, 1, 0], [0, 0, 1]], [[-1, -3, -2], [-2, -1, 0]])
+    >>> tpr[0], fpr[0]
+    (array([0. , 0.5, 0.5, 1. ]), array([0., 0., 1., 1.]))
+    """
+    curves = Roc([], [], [])
+    targets, Y = _targets_and_outputs(T, Y)
+    for k, score in enumerate(Y, 1 if len(Y) > 1 else 2):
+        is_member = (targets == k).astype(float)
+        levels, level_of = np.unique(score, return_inverse=True)
+        for rates, counted in ((curves.tpr, is_member), (curves.fpr, 1 - is_member)):
+            called = np.cumsum(np.bincount(level_of, counted)[::-1])
+            rates.append(np.append(0, called / max(called[-1], 1)))
+        curves.thresholds.append(np.append(np.inf, levels[::-1]))
+    return curves

@@ -1,0 +1,227 @@
+"""Groups of named settings, such as `trainParam`, that check every assignment."""
+
+import copy
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, ClassVar, TypeAlias, TypeVar
+
+import numpy as np
+
+from ..core.arrays import Ints
+from . import checks, matrices
+
+Check: TypeAlias = Callable[[str, Any], Any]
+Group = TypeVar("Group", bound="Settings")
+
+FRACTION: Check = partial(checks.number, low=0, high=1)
+
+
+class Settings(dict[str, Any]):
+    """A fixed set of names, read and set as attributes, like the fields of a MATLAB struct.
+
+    A setting hides a method of the same name, such as `items`; ``dict(settings)`` always works.
+    """
+
+    _title: ClassVar[str]
+    _checks: ClassVar[dict[str, Check]]
+    _as_matlab: bool
+
+    def __init__(self, values: Mapping[str, Any], as_matlab: bool = False) -> None:
+        super().__init__(values)
+        object.__setattr__(self, "_as_matlab", as_matlab)
+
+    def __getattribute__(self, name: str) -> Any:
+        return self[name] if name in self else object.__getattribute__(self, name)
+
+    def __getattr__(self, name: str) -> Any:
+        raise self._unknown(name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        super().__setitem__(name, self._checked(name, value))
+
+    __setattr__ = __setitem__
+
+    def _fixed(self, *_: Any) -> Any:
+        raise TypeError(f"{self._title} has a fixed set of names: assign to them one by one")
+
+    __delitem__ = __ior__ = clear = pop = popitem = setdefault = _fixed
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping) or set(self) != set(other):
+            return False
+        return all(np.array_equal(self[name], other[name]) for name in self)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (dict(self), self._as_matlab)
+
+    def __repr__(self) -> str:
+        return f"{self._title}({', '.join(f'{name}={self[name]!r}' for name in self)})"
+
+    def update(self, values: Mapping[str, Any]) -> None:  # type: ignore[override]
+        """Set several values; if one is refused, none is set."""
+        if not isinstance(values, Mapping):
+            raise TypeError(f"{self._title} must be a mapping, got {checks.brief(values)}")
+        super().update({name: self._checked(name, values[name]) for name in values})
+
+    def _checked(self, name: str, value: Any) -> Any:
+        if name not in self:
+            raise self._unknown(name)
+        check = self._checks.get(name)
+        return check(f"{self._title}.{name}", value) if check else value
+
+    def _unknown(self, name: str) -> AttributeError:
+        return checks.no_such_name(self._title, name, list(self))
+
+
+def copied(settings: Group, as_matlab: bool) -> Group:
+    """Return settings that share nothing which can be edited."""
+    twin = type(settings)(settings, as_matlab)
+    for name, value in dict.items(settings):
+        if not isinstance(value, int | float | str | None):
+            dict.__setitem__(twin, name, copy.deepcopy(value))
+    return twin
+
+
+def _or_none(check: Check) -> Check:
+    return lambda name, value: None if value is None else check(name, value)
+
+
+def _count_or_inf(name: str, value: Any, low: int = 0) -> float:
+    return np.inf if checks.number(name, value, low) == np.inf else checks.whole(name, value, low)
+
+
+def _show(name: str, value: Any) -> float:
+    # MATLAB scripts write NaN to turn the lines off.
+    is_nan = isinstance(value, float | np.ndarray) and np.isnan(value).all()
+    return np.inf if is_nan else _count_or_inf(name, value, 1)
+
+
+def _decay(name: str, value: Any) -> str | float:
+    if isinstance(value, str):
+        return checks.choice(f"{name} (if not a factor from 0 to 1)", value, ["none", "linear"])
+    return checks.number(name, value, 0, 1)
+
+
+_OF_BACKPROPAGATION = "mc mu mu_dec mu_inc mu_max lr_inc lr_dec max_perf_inc mem_reduc"
+
+
+class TrainParam(Settings):
+    """When training stops, what it shows, and which epoch's weights it returns."""
+
+    _title = "trainParam"
+    _checks: ClassVar[dict[str, Check]] = {
+        "epochs": _count_or_inf,
+        "goal": _or_none(checks.number),
+        "time": partial(checks.number, low=0),
+        "max_fail": _count_or_inf,
+        "min_grad": partial(checks.number, low=0),
+        "show": _show,
+        "showWindow": checks.switch,
+        "showCommandLine": checks.switch,
+        "keep": partial(checks.choice, choices=["best", "last"]),
+        "min_change": _or_none(partial(checks.number, low=0)),
+        "decay": _decay,
+    }
+
+    def _checked(self, name: str, value: Any) -> Any:
+        if name != "lr" or not self._as_matlab:
+            return super()._checked(name, value)
+        lr = checks.number("trainParam.lr", value)
+        if "lr" not in self:
+            checks.warn(
+                "trainParam.lr is stored and ignored, as in MATLAB. The rate is net.learnParam.lr."
+            )
+        return lr
+
+    def _unknown(self, name: str) -> AttributeError:
+        if name == "lr":
+            return AttributeError(
+                "trainParam has no 'lr': the rate is net.learnParam.lr. MATLAB stores "
+                "trainParam.lr and ignores it, so deleting the line gives MATLAB's result."
+            )
+        if name in _OF_BACKPROPAGATION.split():
+            return AttributeError(
+                f"trainParam has no {name!r}, which belongs to backpropagation and has no effect "
+                "on an LVQ network: delete the line."
+            )
+        return super()._unknown(name)
+
+
+def default_train_param(as_matlab: bool) -> TrainParam:
+    """Return the settings of a new network."""
+    defaults = {
+        "epochs": 1000,
+        "goal": 0.0,
+        "time": np.inf,
+        "max_fail": 6,
+        "min_grad": 1e-6,
+        "show": 25,
+        "showWindow": True,
+        "showCommandLine": False,
+        "keep": "last" if as_matlab else "best",
+        "min_change": None,
+        "decay": "none",
+    }
+    return TrainParam(defaults, as_matlab)
+
+
+def _positions(name: str, value: Any) -> Ints:
+    if np.asarray(value).dtype == bool:
+        raise TypeError(f"{name} must hold positions, got a mask: pass np.flatnonzero(mask)")
+    return matrices.counts(name, value)
+
+
+_RATIOS = {"trainRatio": 0.7, "valRatio": 0.15, "testRatio": 0.15}
+_INDICES = dict.fromkeys(["trainInd", "valInd", "testInd"], np.empty(0, np.int64))
+DIVIDE_DEFAULTS: dict[str, Mapping[str, Any]] = {
+    "dividerand": _RATIOS,
+    "divideblock": _RATIOS,
+    "divideind": _INDICES,
+    "dividetrain": {},
+}
+
+
+class DivideParam(Settings):
+    """The ratios or positions that the network's `divideFcn` uses."""
+
+    _title = "divideParam"
+    _checks: ClassVar[dict[str, Check]] = {
+        **dict.fromkeys(_RATIOS, partial(checks.finite, low=0)),
+        **dict.fromkeys(_INDICES, _positions),
+    }
+
+    def _unknown(self, name: str) -> AttributeError:
+        users = [repr(fcn) for fcn, defaults in DIVIDE_DEFAULTS.items() if name in defaults]
+        if users or not self:
+            return AttributeError(
+                f"divideParam has no {name!r} with this divideFcn: first set net.divideFcn = "
+                f"{' or '.join(users or map(repr, DIVIDE_DEFAULTS))}"
+            )
+        return super()._unknown(name)
+
+
+def rule_parameter(name: str, value: Any, title: str = "") -> float:
+    """Check a parameter of a built-in rule."""
+    highest = 500 if name == "steepness" else 1  # exp overflows at 710
+    return checks.number(title + name, value, 0, highest)
+
+
+class OwnLearnParam(Settings):
+    """The parameters of a user's rule. Only the rate has a meaning that we know."""
+
+    _title = "learnParam"
+    _checks: ClassVar[dict[str, Check]] = {"lr": FRACTION}
+
+
+class LearnParam(OwnLearnParam):
+    """The parameters of a built-in rule."""
+
+    def _checked(self, name: str, value: Any) -> Any:
+        if name not in self:
+            raise self._unknown(name)
+        if name == "lr" and self._as_matlab:  # only `newlvq` limits MATLAB's rate
+            return checks.finite("learnParam.lr", value, 0)
+        return rule_parameter(name, value, "learnParam.")

@@ -1,0 +1,81 @@
+"""`sim`, `scores` and `perform`: using a network."""
+
+from numpy.typing import ArrayLike
+
+from .. import engine
+from ..core.arrays import Floats
+from .magnitudes import require_measurable
+from .network import Network, as_network, layers_of, require_room_for_outputs, samples_for
+from .performance import mse
+
+
+def sim(net: Network, P: ArrayLike) -> Floats:
+    """Classify samples: ``W32 @ compet(negdist(W21, P))``, without the S1 x Q matrices.
+
+    Parameters
+    ----------
+    net : Network
+    P : array_like, shape (R, Q)
+        One sample a column. A 1-D array is one sample, or Q samples when R = 1.
+
+    Returns
+    -------
+    Y : ndarray, shape (S2, Q)
+        A 1 in the row of each sample's class.
+
+    Examples
+    --------
+    >>> sim(Network([[0], [4]], [[1, 0], [0, 1]]), [1, 3, 5])
+    array([[1., 0., 0.],
+           [0., 1., 1.]])
+    """
+    return as_network(net)(P)
+
+
+def scores(net: Network, P: ArrayLike) -> Floats:
+    """Score each class by the negative distance to its nearest neuron.
+
+    Parameters
+    ----------
+    net : Network
+    P : array_like, shape (R, Q)
+
+    Returns
+    -------
+    ndarray, shape (S2, Q)
+        -Inf for a class that has no neuron.
+
+    Examples
+    --------
+    >>> scores(Network([[0], [4]], [[1, 0], [0, 1]]), [1])
+    array([[-1.],
+           [-3.]])
+    """
+    layers, P = layers_of(net), samples_for(net, P)
+    require_room_for_outputs(net, P)
+    require_measurable(P, layers.W21, net.as_matlab)
+    distances = engine.class_distances(layers, P)
+    distances *= -1
+    return distances
+
+
+def perform(net: Network, T: ArrayLike, Y: ArrayLike) -> float:
+    """Return the network's error measure, the mean squared error.
+
+    Parameters
+    ----------
+    net : Network
+    T, Y : array_like, shape (S2, Q)
+        Targets and outputs.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> net = Network([[0], [4]], [[1, 0], [0, 1]])
+    >>> perform(net, [[1, 1], [0, 0]], net([1, 3]))
+    0.5
+    """
+    return mse(as_network(net), T, Y)

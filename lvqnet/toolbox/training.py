@@ -1,0 +1,131 @@
+"""`train` and `adapt`."""
+
+import copy
+from collections.abc import Callable
+from contextlib import closing
+
+from numpy.typing import ArrayLike
+
+from ..core.loop import Epoch
+from . import checks, diagnosis
+from .data import labelled
+from .job import Job
+from .network import Network, as_network, with_layers
+from .progress import ProgressBar
+from .stream import Seed, stream_for
+
+
+def train(
+    net: Network,
+    P: ArrayLike,
+    T: ArrayLike,
+    *,
+    rng: Seed = None,
+    callback: Callable[[Network], object] | None = None,
+) -> Network:
+    """Train a network, one sample at a time, until `net.trainParam` says to stop.
+
+    Parameters
+    ----------
+    net : Network
+        It is left unchanged.
+    P : array_like, shape (R, Q)
+        One sample a column.
+    T : array_like, shape (S2, Q)
+        The targets, as ``ind2vec(classes)``; dense or sparse.
+    rng : int or numpy.random.Generator, optional
+        A MATLAB seed or a generator, for this call alone. By default, the shared stream.
+    callback : function, optional
+        Gets a snapshot of the network after each epoch. A true result stops the run, and a
+        change to the snapshot's `learnParam` or `learnFcn` holds from the next epoch on.
+
+    Returns
+    -------
+    Network
+        A new network with the best epoch's weights, or the last epoch's if `trainParam.keep` is
+        "last". Its record is `net.tr`, and ``net, tr = train(...)`` works too.
+
+    Warns
+    -----
+    UserWarning
+        If the run diverged, or the network never outputs a class that it was trained on.
+
+    Examples
+    --------
+    >>> from lvqnet import iris_dataset, lvqnet
+    >>> net = lvqnet(10, as_matlab=True)
+    >>> net.trainParam.epochs = 50
+    >>> train(net, *iris_dataset(), rng=0).tr
+    TrainingRecord(num_epochs=50, stop='epochs', best_epoch=6, best_perf=0.03556)
+    """
+    if callback is not None and not callable(callback):
+        raise TypeError(f"callback must be a function of the network, got {checks.brief(callback)}")
+    job = Job(net, labelled(P, T, as_network(net)), stream_for(rng))
+    record, settings = job.run.record, job.net.trainParam
+    shows_lines, show, epochs = settings.showCommandLine, settings.show, settings.epochs
+
+    def status() -> str:
+        perf, seconds = record.perf[-1], record.time[-1]
+        return f"Epoch {record.last.number}/{epochs}, perf {perf:.4g}, {seconds:.1f} s"
+
+    with closing(ProgressBar("train", epochs, "epoch", settings.showWindow)) as bar:
+        for event in job.events():
+            if isinstance(event, Epoch):
+                if shows_lines and event.number % show == 0 and event.number < epochs:
+                    bar.print(status())
+                if callback is not None and event.number > 0:
+                    _call_back(callback, job, net)
+            bar.show(record.last.number, record.perf[-1])
+        if shows_lines:
+            bar.print(f"{status()}; stop: {record.stop}")
+    diagnosis.warn_of_faults(job)
+    return job.result()
+
+
+def _call_back(callback: Callable[[Network], object], job: Job, original: Network) -> None:
+    """Show the callback a snapshot. It may change the rule there, or on the network it trains."""
+    snapshot = job.network(job.run.record.last)
+    if "lr" in snapshot.learnParam:
+        snapshot.learnParam["lr"] = job.run.plan.lr  # after any decay
+    before = [(net, net.learnFcn, copy.deepcopy(net.learnParam)) for net in (original, snapshot)]
+    if callback(snapshot):
+        job.run.record.stop = "callback"
+    for net, learnFcn, learnParam in before:
+        if (net.learnFcn, net.learnParam) != (learnFcn, learnParam):
+            job.learn_as(net)
+
+
+def adapt(net: Network, P: ArrayLike, T: ArrayLike) -> Network:
+    """Present every sample once, in order. `trainParam` and `divideFcn` play no part.
+
+    Parameters
+    ----------
+    net : Network
+    P : array_like, shape (R, Q)
+    T : array_like, shape (S2, Q)
+
+    Returns
+    -------
+    Network
+        A new network, without a record.
+
+    Raises
+    ------
+    OverflowError
+        If the weights diverge.
+
+    Examples
+    --------
+    >>> net = Network([[0], [4]], [[1, 0], [0, 1]])
+    >>> net.learnParam.lr = 0.5
+    >>> adapt(net, [1], [1, 0]).W21
+    array([[0.5],
+           [4. ]])
+    """
+    job = Job(net, labelled(P, T, as_network(net)), stream_for(None), divided=False)
+    layers = job.one_pass()
+    if job.run.plan.diverged(layers.W21):
+        raise OverflowError(diagnosis.divergence(job))
+    if job.strays(layers.W21):
+        checks.warn(diagnosis.divergence(job))
+    return with_layers(job.net, layers)

@@ -1,0 +1,164 @@
+"""The engine, the core, a user's rule and the naive reference agree bit for bit."""
+
+import functools
+
+import naive
+import numpy as np
+import pytest
+from support import may_train_badly, with_settings
+
+import lvqnet
+from lvqnet import compet, dist, ind2vec, negdist, scores, sim, train
+from lvqnet.core.rules import RULES
+from lvqnet.toolbox.network import blank, checked_layers, with_layers
+
+pytestmark = [may_train_badly, pytest.mark.filterwarnings("ignore:P must span")]
+UNUSUAL = {"window": 0.6, "epsilon": 0.35, "steepness": 3.0, "persistence": 0.7}
+
+
+def Network(W21, W32):
+    """In MATLAB's mode, which follows the formulas wherever they lead."""
+    return with_layers(blank(len(W21), as_matlab=True), checked_layers(W21, W32))
+
+
+def plain(random, S1, R, Q):
+    return random.normal(size=(S1, R)), random.normal(size=(Q, R))
+
+
+def grid_ties(random, S1, R, Q):
+    return random.integers(0, 2, (S1, R)) * 1.0, random.integers(0, 3, (Q, R)) / 2
+
+
+def all_equal(random, S1, R, Q):
+    return np.tile(random.normal(size=R), (S1, 1)), random.normal(size=(Q, R))
+
+
+def runs_of_twins(random, S1, R, Q):
+    W, X = plain(random, S1, R, Q)
+    return W[np.sort(random.integers(0, 1 + S1 // 4, S1))], X
+
+
+def one_ulp_apart(random, S1, R, Q):
+    W, X = all_equal(random, S1, R, Q)
+    return W + np.spacing(W) * random.integers(-1, 2, W.shape), X
+
+
+def float32_apart(random, S1, R, Q):
+    """Gaps about the size of the screen's own rounding errors."""
+    W, X = all_equal(random, S1, R, Q)
+    return W + random.normal(size=W.shape) * 10 ** random.uniform(-8, -5), X
+
+
+def shuffled_features(random, S1, R, Q):
+    """Equal distances, but for the order in which the squares are summed."""
+    W, X = all_equal(random, S1, R, Q)
+    return random.permuted(W, axis=1), np.repeat(X[:, :1], R, axis=1)
+
+
+def two_far_clusters(random, S1, R, Q):
+    return [a + 1e4 * random.integers(0, 2, (len(a), 1)) for a in plain(random, S1, R, Q)]
+
+
+def wild_rows(random, S1, R, Q):
+    return [a * 10.0 ** random.integers(-45, 45, (len(a), 1)) for a in plain(random, S1, R, Q)]
+
+
+def late_outliers(random, S1, R, Q):
+    W, X = plain(random, S1, R, Q)
+    W[::3] *= 10.0 ** random.integers(8, 25)
+    X[-3:] *= 10.0 ** random.integers(8, 25)
+    return W, X
+
+
+def transformed(name, change):
+    def make(*sizes):
+        return [change(a) for a in plain(*sizes)]
+
+    make.__name__ = name
+    return make
+
+
+KINDS = [
+    plain, grid_ties, all_equal, runs_of_twins, one_ulp_apart, float32_apart, shuffled_features,
+    two_far_clusters, wild_rows, late_outliers,
+    transformed("offset_1e6", lambda a: a + 1e6),
+    transformed("scale_1e-30", lambda a: a * 1e-30),
+    transformed("scale_1e30", lambda a: a * 1e30),
+    transformed("squares_underflow", lambda a: a * 1e-162),
+]  # fmt: skip
+each_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
+
+
+def random_case(kind, seed, Q):
+    random = np.random.default_rng(seed)
+    S1, R = random.choice([1, 2, 5, 16, 17, 35]), random.choice([1, 3, 9, 16, 33])
+    W, X = kind(random, S1, R, Q)
+    owners = random.integers(0 if seed % 3 == 0 else 1, 4, S1)
+    owners[0] = 1
+    W32 = np.arange(1, 4)[:, None] == (np.sort(owners) if seed % 2 else owners)
+    return Network(W, W32), X, random.integers(1, 4, Q)
+
+
+@each_kind
+@pytest.mark.parametrize("rule", RULES)
+def test_every_loop_equals_the_reference(rule, kind, force):
+    for seed in range(6):
+        net, X, classes = random_case(kind, seed, Q=25)
+        decay = ["none", 0.6, "linear"][seed // 2]
+        parameters = {name: UNUSUAL[name] for name in UNUSUAL.keys() & RULES[rule].parameters}
+        parameters = parameters if seed % 3 else {}
+        W21, perf = naive.train(
+            getattr(naive, rule), net.W21.tolist(), net.neuronClasses.tolist(), X.tolist(),
+            classes.tolist(), 3, 0.1, 2, np.random.default_rng(seed).random, decay, **parameters,
+        )  # fmt: skip
+        with_settings(net, epochs=2, goal=None, decay=decay)
+        ways = [("core", rule), ("engine", rule)]
+        if seed == 1 and kind.__name__ != "squares_underflow":
+            ways.append(("core", functools.partial(getattr(lvqnet, rule))))  # now a user's own
+        for path, learnFcn in ways:
+            force(path)
+            net.learnFcn, net.learnParam = learnFcn, {"lr": 0.1, **parameters}
+            trained = train(net, X.T, ind2vec(classes, 3), rng=np.random.default_rng(seed))
+            assert trained.W21.tolist() == W21, (seed, path, learnFcn)
+            assert trained.tr.perf.tolist() == perf
+
+
+@each_kind
+def test_sim_finds_the_reference_winner(kind, both_paths):
+    for seed in range(12):
+        net, X, _ = random_case(kind, seed, Q=103)
+        net = Network(net.W21, np.eye(len(net.W21)))
+        expected = [naive.nearest(net.W21.tolist(), x) for x in X.tolist()]
+        for P in (X.T, X.T.copy(), np.repeat(X.T, 2, axis=1)[:, ::2]):
+            assert sim(net, P).argmax(axis=0).tolist() == expected, seed
+
+
+@each_kind
+def test_dist_and_scores_equal_the_reference(kind, both_paths):
+    for seed in range(4):
+        net, X, _ = random_case(kind, seed, Q=9)
+        D = np.array([[naive.distance(w, x) for x in X.tolist()] for w in net.W21.tolist()])
+        if kind.__name__ != "squares_underflow":  # which `dist` refuses
+            assert np.array_equal(dist(net.W21, X.T), D)
+            assert np.array_equal(dist(net.W21, X[0][:, None]), D[:, :1])
+        nearest_of_class = [D[row == 1].min(axis=0, initial=np.inf) for row in net.W32]
+        assert np.array_equal(-scores(net, X.T), nearest_of_class)
+
+
+@pytest.mark.parametrize("kind", [float32_apart, shuffled_features, grid_ties])
+def test_wide_data(kind, both_paths):
+    W, X = kind(np.random.default_rng(0), 40, 2352, 30)
+    assert np.array_equal(sim(Network(W, np.eye(40)), X.T), compet(negdist(W, X.T)))
+
+
+def test_two_sums_that_share_a_root_are_a_tie(both_paths):
+    W = np.array([[1.0, 1.5e-8], [1.0, 0.0]])
+    assert (W[0] ** 2).sum() > (W[1] ** 2).sum()
+    assert sim(Network(W, np.eye(2)), [0, 0]).tolist() == [[1], [0]]
+
+
+def test_in_matlabs_mode_distances_that_overflow_tie_as_in_the_formula(both_paths):
+    W, X = [[-1e200], [1e200], [0]], [[1e200], [9e199], [1]]
+    with pytest.warns(UserWarning, match=r"P\[0, 0\] is 1e\+200"):
+        classes = Network(W, np.eye(3)).classify(np.transpose(X))
+    assert classes.tolist() == [1 + naive.nearest(W, x) for x in X] == [2, 1, 3]

@@ -1,0 +1,132 @@
+"""The engine in company: threads, workers, Ctrl-C, start-up, and folders that cannot be written."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ROOT, blobs, output_of, with_settings
+
+from lvqnet import lvqnet, train
+from lvqnet.engine import threads
+
+P, T = blobs(6000, 40, spread=4)  # enough to be shared among threads
+IRIS = """
+from lvqnet import iris_dataset, lvqnet, train
+net = lvqnet(10, as_matlab=True)
+net.trainParam = {'epochs': 50, 'time': 5}  # compiling must not use up the time
+print(train(net, *iris_dataset()).tr.perf[-1].round(4))
+"""
+
+
+def weights(seed, P=P):
+    net = with_settings(lvqnet(150), epochs=2, keep="last")
+    net.initFcn = "sample"
+    net = train(net, P, T, rng=seed)
+    return net.W21.tobytes() + net(P).tobytes()
+
+
+def test_threads_slices_and_memory_order_change_nothing(monkeypatch):
+    expected = weights(1)
+    monkeypatch.setattr(threads, "_WORK_PER_THREAD", 1000)
+    for count, work in [(1, 10**9), (3, 10**6), (7, 10**5)]:
+        monkeypatch.setattr(threads, "thread_limit", lambda count=count: count)
+        monkeypatch.setattr(threads, "_WORK_PER_CALL", work)
+        assert weights(1) == weights(1, np.asfortranarray(P)) == expected
+
+
+def test_training_from_several_threads():
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(weights, range(4))) == list(map(weights, range(4)))
+
+
+def test_thread_limits(monkeypatch):
+    expected = weights(1)
+
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert weights(1) == expected
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    assert threads.thread_limit() == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="fork is safe on Linux only")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_workers(method):
+    code = f"""
+import multiprocessing, sys
+sys.path.insert(0, {str(ROOT / "tests")!r})
+from test_processes import weights
+expected = [weights(1), weights(2)]
+with multiprocessing.get_context({method!r}).Pool(2) as pool:
+    print(pool.map(weights, [1, 2]) == expected)
+"""
+    assert output_of("-c", code) == "True\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+@pytest.mark.parametrize("call", ["adapt(net, P, T)", "train(net, P, T)"])
+def test_ctrl_c_interrupts_a_pass_that_would_take_minutes(call):
+    code = f"""
+import signal
+import numpy as np
+from lvqnet import *
+signal.signal(signal.SIGINT, signal.default_int_handler)
+train(lvqnet(3), *iris_dataset())
+net, P = Network(rand(200_000, 16), ind2vec([1, 2] * 100_000)), rand(16, 2_000_000)
+T, before = ind2vec([1, 2] * 1_000_000), net.W21.copy()
+try:
+    print("started", flush=True)
+    {call}
+except KeyboardInterrupt:
+    print("unchanged:", np.array_equal(net.W21, before))
+"""
+    command = [sys.executable, "-c", code]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            assert child.stdout.readline() == "started\n"
+            time.sleep(1.5)
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=30)[0] == "unchanged: True\n"
+        finally:
+            child.kill()
+
+
+def test_no_matrix_of_neurons_by_samples_is_built():
+    weights(0)
+    tracemalloc.start()
+    train(with_settings(lvqnet(3000), epochs=1), P, T)(P)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3000 * P.shape[1]  # less than one byte an entry
+
+
+def test_import_loads_only_numpy():
+    heavy = "{'numba', 'scipy', 'matplotlib', 'tqdm', 'sklearn'}"
+    assert output_of("-c", f"import sys, lvqnet; print({heavy} & set(sys.modules))") == "set()\n"
+
+
+def test_a_second_run_compiles_nothing():
+    output_of("-c", IRIS)
+    log = output_of("-c", IRIS, NUMBA_DEBUG_CACHE="1")
+    assert (log.count("data loaded"), log.count("saved")) == (4, 0)  # three kernels and a rule
+
+
+def test_it_runs_where_no_cache_can_be_written():
+    shutil.copytree(ROOT / "lvqnet", "lvqnet", ignore=shutil.ignore_patterns("__pycache__"))
+    # Files in the folders' places stop even the superuser.
+    for blocked in ("lvqnet/engine/__pycache__", "lvqnet/rules/__pycache__", "home"):
+        Path(blocked).touch()
+    home = os.path.abspath("home")
+    nowhere = {"HOME": home, "XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": None}
+    assert output_of("-c", IRIS, PYTHONPATH=".", **nowhere) == "0.0489\n"
