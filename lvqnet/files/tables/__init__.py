@@ -1,0 +1,1 @@
+"""Tables with one sample a row: delimited text and spreadsheets."""
