@@ -81,4 +81,4 @@ def _has_dates(cells: list[str]) -> bool:
     if not stored or not all(value.is_integer() for value in stored):
         return False
     typed = [number(cell, ".") for cell in cells if type(cell) is str and is_number(cell)]
-    return bool(typed) and max(typed) < 100 and 10_000 < np.median(stored) < 60_000
+    return bool(typed) and max(typed) < 100 and 10_000 < float(np.median(stored)) < 60_000

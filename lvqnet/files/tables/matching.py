@@ -78,12 +78,12 @@ def _label_among(table: Layout, columns: list[int], classNames: Sequence[str]) -
     best = max(shares.values())
     fits = [k for k in columns if shares[k] == best > 0.5]
     option = table.options.spell("label", "NAME")
-    if len(fits) > 1 and fits[-1] == columns[-1]:
-        table.warn(f"took the last column as the label. If it is another, use {option}.")
-    elif len(fits) != 1:
+    if len(fits) != 1 and columns[-1] not in fits:
         raise ValueError(
             f"{table.source.title} has more columns than the network has inputs, and it is not "
             f"clear which is the label. Pick it with {option}, by name or position, or leave a "
             f"column out with {table.options.spell('ignore', ['NAME'])}."
         )
+    if fits != columns[-1:] and table.numeric[fits[-1]]:
+        table.warn(f"took {table.title(fits[-1])} as the label. If it is another, use {option}.")
     return fits[-1]

@@ -27,12 +27,13 @@ class Table(NamedTuple):
 
 @dataclass(frozen=True)
 class Labelled:
-    """A table's samples with their class numbers, and the position of its label column."""
+    """A table's samples with their class numbers, and the positions of its columns."""
 
     P: Floats
     classes: Ints
     inputNames: list[str] | None
     classNames: list[str]
+    inputs: list[int]
     label: int
 
 
@@ -111,12 +112,14 @@ def read_labelled(table: Layout) -> Labelled:
     if label is None:
         label = max(columns, default=0)
     inputs = [k for k in columns if k != label]
+    if not inputs:
+        raise ValueError(f"{table.source.title} has no column left for the inputs")
     samples = read_samples(table, inputs, label)
     classes, classNames = classes_of(table, samples, label)
     doubts.check_classes(table, samples, label, classes, classNames)
     doubts.check_inputs(table, samples, inputs, classes)
     names = [table.input_name(k) for k in inputs] if table.top.header else None
-    return Labelled(samples.P, classes, names, classNames, label)
+    return Labelled(samples.P, classes, names, classNames, inputs, label)
 
 
 def _is_empty(table: Layout, k: int) -> bool:

@@ -28,8 +28,6 @@ class Samples:
 
 def read_samples(table: Layout, inputs: Sequence[int], label: int | None) -> Samples:
     """Read the columns `inputs` as numbers, and `label` as text."""
-    if not inputs:
-        raise ValueError(f"{table.source.title} has no column left for the inputs")
     _refuse_text_columns(table, inputs)
     spellings: dict[str, int] = {}
     blocks, lines, labels, gaps = [], [], [], []
@@ -50,7 +48,7 @@ def read_samples(table: Layout, inputs: Sequence[int], label: int | None) -> Sam
     table.warn_of_skipped_lines()
 
     gap, at = np.hstack(gaps), np.concatenate(lines)
-    kept = ~gap.any(axis=0)
+    kept = np.asarray(~gap.any(axis=0))
     if not kept.all():
         k = [*inputs, label or 0][gap[:, kept.argmin()].argmax()]
         line, cells = next(islice(table.rows(), int(kept.argmin()), None))
@@ -65,6 +63,7 @@ def _read_cells(
     """Return the rows' lines, their inputs, which are not finite at a gap, and their labels."""
     width, cells = len(table.names), [*chain.from_iterable(cells for _, cells in rows)]
     block = np.array([numbers(cells[k::width], table.marks[k]) for k in inputs])
+    block = block.reshape(len(inputs), len(rows))
     for q, r in np.argwhere(np.isinf(block.T)):
         line, cell = rows[q][0], rows[q][1][inputs[r]]
         if not (table.dimension and cell == "x"):  # LVQ_PAK's gap

@@ -17,7 +17,7 @@ def read_quickly(
 ) -> tuple[Floats, list[str]] | None:
     """Return the inputs and labels that reading cell by cell would, or None to leave it to that."""
     source, marks = table.source, {table.marks[k] for k in inputs}
-    if not isinstance(source, Text) or len(marks) > 1 or not lines[0].strip():
+    if not isinstance(source, Text) or len(marks) != 1 or not lines[0].strip():
         return None
     text = "".join(lines)
     if marks == {None} and "." in text:

@@ -116,15 +116,22 @@ def open_source(path: Path, sheet: Key | None) -> Text | Sheet:
             raise ValueError(f"{path} is not a regular file")
         raise FileNotFoundError(f"there is no file {path}")
     _check_size(path, path.stat().st_size)
-    with path.open("rb") as file:
-        start = file.read(16)
-    if start.startswith(_WORKBOOK):
+    if _start(path).startswith(_WORKBOOK):
         return Sheet(path, 0 if sheet is None else sheet)
-    if start.startswith((b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT")):
+    if is_mat_file(path):
         raise ValueError(f"{path} is a MAT-file, not a table")
     if sheet is not None:
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}")
     return Text(path)
+
+
+def is_mat_file(path: Path) -> bool:
+    return _start(path).startswith((b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"))
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(16)
 
 
 def _check_size(path: Path, size: int) -> None:
