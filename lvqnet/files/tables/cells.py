@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ...arrays import Floats
+from ...core.arrays import Floats
 
 # Dashes and "None" are left out: they name classes in well-known data sets.
 LABEL_GAPS = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "<NA>", "#N/A", "NULL"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Ints
+from ...core.arrays import Ints
 from .cells import StoredNumber, is_number, number
 from .layout import Layout
 from .options import listed, plain

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from ... import checks
-from ...arrays import Ints
+from ...core.arrays import Ints
+from ...toolbox import checks
 from .cells import tidy
 from .layout import Layout
 from .samples import Samples

@@ -1,12 +1,11 @@
 """The block of samples in a file: its columns, their names, and its rows."""
 
 import os
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ... import checks
+from ...toolbox import checks
 from .cells import decimal_marks, is_number, tidy
 from .options import Key, Options, listed, position
 from .shape import Shape, at, mostly_numbers
@@ -97,7 +96,7 @@ class Layout:
         return self.options.spell("ignore", keys)
 
     def warn(self, message: str) -> None:
-        warnings.warn(f"{self.source.title}: {message}", stacklevel=checks.users_stack_level())
+        checks.warn(f"{self.source.title}: {message}")
 
     def batches(self) -> Iterator[tuple[int, list[Any]]]:
         """Yield the lines from the first sample on, a few at a time, each with its first line."""

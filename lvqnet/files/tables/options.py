@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...toolbox import checks
+
 Key = str | int  # a name, or a position from 0
 
 
@@ -57,5 +59,4 @@ def plain(name: str) -> str:
 
 def listed(items: Sequence[object], most: int = 20) -> str:
     """Quote the first few items in a message."""
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(repr, items[:most])) + rest
+    return checks.listed(map(repr, items), most=most)

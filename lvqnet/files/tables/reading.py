@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ... import checks
-from ...arrays import Floats, Ints
-from ...encoding import ind2vec
+from ...core.arrays import Floats, Ints
+from ...toolbox import checks
+from ...toolbox.encoding import ind2vec
 from . import doubts
 from .labels import classes_of
 from .layout import Layout

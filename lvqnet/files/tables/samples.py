@@ -6,8 +6,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ... import checks
-from ...arrays import Flags, Floats, Ints
+from ...core.arrays import Flags, Floats, Ints
+from ...toolbox import checks
 from .cells import LABEL_GAPS, is_number, is_text, number, numbers, tidy
 from .layout import Layout
 from .options import listed

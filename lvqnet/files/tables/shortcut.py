@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...core.arrays import Floats
 from .layout import Layout
 from .sources import COMMENT, Text
 
