@@ -1,5 +1,5 @@
-// GLVQ needs exp, and Math.exp often differs from Python's in the last bit. This one rounds as the
-// C libraries of Linux do, by the same method and constants (Szabolcs Nagy's, for Arm):
+// GLVQ needs exp, and the last bit of Math.exp depends on the browser. This one rounds as the
+// C library of Linux does, by the same method and constants (Szabolcs Nagy's, for Arm):
 // exp(x) = 2^(k / 128) exp(r), with a table for the first factor and a polynomial for the second.
 
 const STEPS = 128;

@@ -49,7 +49,7 @@ export function drawSettings({ scene }) {
     const value = name === "decay" ? scene.decay : scene.parameters[name];
     byId(`${name}-field`).hidden = value === undefined;
     if (value === undefined) continue;
-    showNumber(name, Number(value.toPrecision(3)));
+    showNumber(name, Number(value.toPrecision(4)));
     const slider = control(`${name}-slider`);
     // A slider keeps the place that the user gave it, or rounding would hold it back.
     if (slider.dataset.gave !== String(value)) {

@@ -59,10 +59,8 @@ function compete(scene, { rivals, before, sample }) {
   return rivals.map((rival, place) => {
     const [x, y] = at.map((value, i) => number(Math.abs(value - before[rival.k].at[i])));
     const root = ["= √", h("span", { class: "root" }, `${x}² + ${y}²`)];
-    return [
-      h("p", {}, roles[place], neuron(scene, rival)),
-      formula(of("d", rival), root, `= ${number(rival.d)}`),
-    ];
+    const sum = formula(of("d", rival), root, `= ${number(rival.d)}`);
+    return h("div", { class: "rival" }, h("p", {}, roles[place], neuron(scene, rival)), sum);
   });
 }
 
@@ -178,12 +176,12 @@ function lacking({ rule }) {
 let fitted = { to: "", size: 1 };
 
 /**
- * Shrink the text until it fits. It grows again only with a new rule or room, so play is calm.
+ * Shrink the text until it fits. It grows again only with a new scene, rule or room, so play is calm.
  * @param {Scene} scene
  */
-function fit({ rule }) {
+function fit({ title, rule }) {
   const list = byId("working");
-  const to = `${rule} ${list.offsetWidth} ${list.offsetHeight}`;
+  const to = `${title} ${rule} ${list.offsetWidth} ${list.offsetHeight}`;
   if (to !== fitted.to) fitted = { to, size: 1.04 };
   for (; ; fitted.size -= 0.04) {
     list.style.fontSize = `${fitted.size}rem`;

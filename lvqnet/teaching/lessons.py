@@ -1,0 +1,188 @@
+"""The playground's scenes: a user's network and data, and the ready ones."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Floats, Ints
+from ..core.rules import RULES
+from ..toolbox import checks
+from ..toolbox.building import lvqnet, ready_for
+from ..toolbox.data import labelled
+from ..toolbox.datasets import iris_dataset
+from ..toolbox.encoding import ind2vec
+from ..toolbox.network import Network, as_network, layers_of, refuse_metric, rule_of
+from ..toolbox.ranges import at_middle, minmax
+from ..toolbox.starts import place_neurons
+from ..toolbox.stream import stream_for
+
+Lesson: TypeAlias = dict[str, Any]  # page/scene.js gives its fields
+
+MOST = {"samples": 2000, "neurons": 50, "classes": 10}
+_HINT = "Press Step to follow one update, or Play. Click to add samples, and drag anything."
+_NO_SAMPLES = np.empty((2, 0)), np.empty(0, np.int64)
+_SMALLEST_SPAN = 1e-12  # of the largest value: below that, pixels are finer than float64
+
+
+def own_lesson(net: Network | None, P: ArrayLike | None, T: ArrayLike | None) -> Lesson:
+    """Check a user's scene. Without a network, each class gets about two neurons."""
+    if (P is None) != (T is None):
+        raise ValueError(
+            f"playground needs both P and T or neither, got only {'T' if P is None else 'P'}"
+        )
+    if net is not None:
+        _require_showable(as_network(net))
+    if net is not None and P is None:
+        if not net.configured:
+            raise ValueError("net has no weights yet, so it needs data: call playground(net, P, T)")
+        _require_fit(net.W21.shape[1], neurons=net.hiddenSize, classes=layers_of(net).S2)
+        return _lesson("Lesson", _HINT, net, *_NO_SAMPLES)
+
+    data = labelled(P, T, net)
+    _require_fit(len(data.P), samples=len(data.targets), classes=data.S2)
+    net = lvqnet(2 * data.S2, 0.1) if net is None else net
+    _require_fit(neurons=net.hiddenSize)
+    net = ready_for(net, data)
+    if net.waiting and net.initFcn != "midpoint":
+        layers, everything = layers_of(net).copy(), np.arange(len(data.targets))
+        place_neurons(net.initFcn, layers, data.P, data.targets, everything, stream_for(0))
+        net.W21 = layers.W21
+    return _lesson("Lesson", _HINT, net, data.P, data.targets)
+
+
+def _require_showable(net: Network) -> None:
+    refuse_metric(net, "the playground")
+    if not isinstance(net.learnFcn, str) or net.learnFcn not in RULES:
+        raise ValueError(
+            f"the playground runs only the built-in rules, {checks.listed(RULES)}, but "
+            f"net.learnFcn is your own {rule_of(net).name!r}. animate(net, P, T) shows any rule."
+        )
+    if net.trainParam.decay == "linear":
+        raise ValueError(
+            "the playground has no last epoch, so net.trainParam.decay must be 'none' or a factor "
+            "such as 0.9, got 'linear'"
+        )
+    if net.divideFcn not in (None, "dividetrain"):
+        raise ValueError(
+            "the playground learns from every sample, so net.divideFcn must be None, "
+            f"got {net.divideFcn!r}"
+        )
+
+
+def _require_fit(inputs: int = 2, **counts: int) -> None:
+    if inputs != 2:
+        raise ValueError(
+            f"the playground is a plane, so net and P must have 2 inputs, got {inputs}. "
+            "Choose two rows of P, or use animate(net, P, T), which takes any number."
+        )
+    for what, count in counts.items():
+        if count > MOST[what]:
+            raise ValueError(f"the playground shows at most {MOST[what]} {what}, got {count}")
+
+
+def _lesson(title: str, note: str, net: Network, P: Floats, classes: Ints) -> Lesson:
+    layers, decay = layers_of(net), net.trainParam.decay
+    points = np.column_stack([P, layers.W21.T])
+    span, largest = np.ptp(points / 2, axis=1).max() * 2, np.abs(points).max()
+    if largest > 1e100 or 0 < span < max(1e-100, _SMALLEST_SPAN * largest):
+        raise ValueError(
+            f"the playground cannot draw P and W21, which reach {largest:g} and span {span:g}: "
+            "centre and rescale them"
+        )
+    neurons = zip(layers.W21.tolist(), layers.classes.tolist(), layers.state.tolist(), strict=True)
+    samples = zip(P.T.tolist(), classes.tolist(), strict=True)
+    return {
+        "title": title,
+        "note": note,
+        "classNames": net.classNames,
+        "inputNames": net.inputNames,
+        "classCount": layers.S2,
+        "samples": [{"at": at, "label": label} for at, label in samples],
+        "neurons": [{"at": at, "label": label, "state": state} for at, label, state in neurons],
+        "rule": net.learnFcn,
+        "parameters": dict(net.learnParam),
+        "decay": 1 if decay == "none" else decay,
+        "order": "turn" if net.trainFcn == "trainc" else "random",
+    }
+
+
+def _network(W21: ArrayLike, classes: list[int], lr: float, rule: str = "learnlv1") -> Network:
+    net = Network(W21, ind2vec(classes))
+    net.learnFcn = rule
+    net.learnParam.lr = lr
+    return net
+
+
+def _clusters(
+    centres: list[list[float]] | Floats, classes: list[int], size: int, spread: float
+) -> tuple[Floats, Ints]:
+    """Return P and its classes: `size` samples around each centre, the same ones every time."""
+    P = np.repeat(centres, size, axis=0).T
+    P = P + spread * np.random.RandomState(1).standard_normal(P.shape)
+    return P.round(2), np.repeat(classes, size)
+
+
+def ready_lessons() -> list[Lesson]:
+    """Return the scenes of the page's menu."""
+    iris = _network([[3, 1.2], [4, 0.4], [4.5, 2.2]], [1, 2, 3], 0.3, "learnolv1")
+    iris.classNames, iris.inputNames = ["setosa", "versicolor", "virginica"], ["length", "width"]
+    flowers, species = iris_dataset()
+    ten = np.array([[-3, -2, -2, 0, 0, 0, 0, 2, 2, 3], [0, 1, -1, 2, 1, -1, -2, 1, -1, 0]], float)
+    P, close = _clusters([[1, 3], [2.4, 2.4], [3, 1], [0.6, 0.6]], [1, 1, 1, 2], 10, 0.35)
+    strayed = np.column_stack([P, [9, 9]])
+    circle = np.array([[np.cos(t), np.sin(t)] for t in np.arange(24) * np.pi / 12])
+    return [
+        _lesson(
+            "Three clusters",
+            _HINT,
+            _network([[4.5, 5], [4, 1.5], [7.5, 6.5]], [1, 2, 3], 0.2),
+            *_clusters([[2.2, 3], [7.8, 3], [4.6, 8]], [1, 2, 3], 12, 0.9),
+        ),
+        _lesson(
+            "The ten points",
+            "MATLAB's example. All four neurons start at the midpoint, where the first wins a tie.",
+            _network(np.zeros((4, 2)), [1, 1, 2, 2], 0.1),
+            ten,
+            np.array([1, 1, 1, 2, 2, 2, 2, 1, 1, 1]),
+        ),
+        _lesson(
+            "XOR",
+            "No line separates these classes, but two neurons each do. Then try it with one fewer.",
+            _network([[0.3, 0.1], [-0.1, -0.4], [-0.4, 0.2], [0.1, 0.5]], [1, 1, 2, 2], 0.1),
+            *_clusters([[1, 1], [-1, -1], [-1, 1], [1, -1]], [1, 1, 2, 2], 10, 0.28),
+        ),
+        _lesson(
+            "Midpoint start: idle neurons",
+            "A stray sample shifts the midpoint. Class 2 ends up idle: try a start from samples.",
+            _network(at_middle(4, minmax(strayed)), [1, 1, 2, 2], 0.05),
+            strayed,
+            np.append(close, 1),
+        ),
+        _lesson(
+            "Overlap and the window",
+            "LVQ2 learns only from close calls, in the hatched window. Try each kind.",
+            _network([[3, 6.5], [5.5, 3]], [1, 2], 0.05, "learnlv20"),
+            *_clusters([[3.4, 5], [6.6, 5]], [1, 2], 40, 1.25),
+        ),
+        _lesson(
+            "A ring",
+            "Straight borders can bend around anything, given neurons enough. How few will do?",
+            _network(np.vstack([[1, 1], 1.5 * circle[6:21:3]]), [1] + [2] * 5, 0.2, "learnglvq"),
+            *_clusters(np.vstack([0.8 * circle[::2], 3 * circle]), [1] * 12 + [2] * 24, 3, 0.3),
+        ),
+        _lesson(
+            "Iris petals",
+            "Anderson's 150 irises, in cm. With OLVQ1, each neuron slows down as it settles.",
+            iris,
+            flowers[2:],
+            species.argmax(axis=0) + 1,
+        ),
+        _lesson(
+            "Blank",
+            "Draw samples of each class, then choose Prototype and place the neurons.",
+            _network([[0, 0]], [2], 0.1),
+            *_NO_SAMPLES,
+        )
+        | {"neurons": []},
+    ]
