@@ -23,7 +23,6 @@ except ImportError as error:
 
 from .core.arrays import Floats, Ints
 from .core.layers import Layers
-from .fitting.rare_classes import keep_every_class
 from .toolbox import checks
 from .toolbox.encoding import ind2vec
 from .toolbox.network import Network
@@ -229,3 +228,33 @@ class LVQClassifier(
         self.network_, self.classes_ = net, classes
         self._anchors: tuple[Floats, NDArray[Any]] = samples[surest], labels[surest]
         return self
+
+
+_LEAD = 0.95  # a rescued prototype ends at this share of its rival's distance
+_ROUNDS = 5  # one rescue can undo another
+
+
+def keep_every_class(net: Network, P: Floats, classes: Ints) -> Ints:
+    """Make each class win one of its own samples, in place; return each class's surest sample.
+
+    A class that wins none moves one prototype, just far enough, toward the sample that it most
+    nearly wins.
+    """
+    for _ in range(_ROUNDS):
+        distances, samples = -scores(net, P), np.arange(len(classes))
+        own = distances[classes - 1, samples]
+        distances[classes - 1, samples] = np.inf
+        rival = distances.min(axis=0)
+        ratio = np.divide(
+            own, rival, out=np.full(len(own), np.inf), where=(rival > 0) & (own < np.inf)
+        )
+        members = (np.flatnonzero(classes == k) for k in np.unique(classes))
+        surest = np.array([group[ratio[group].argmin()] for group in members])
+        lost = [q for q in surest if 1 <= ratio[q] < np.inf]
+        if not lost:
+            break
+        for q in lost:
+            mine = np.flatnonzero(net.neuronClasses == classes[q])
+            k = mine[dist(net.W21[mine], P[:, [q]]).argmin()]
+            net.W21[k] = P[:, q] + (net.W21[k] - P[:, q]) * (_LEAD / ratio[q])
+    return surest

@@ -1,0 +1,45 @@
+"""Checking the arguments that `fitlvq` and the estimators share."""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..toolbox import checks, matrices
+
+
+def sample_weights(name: str, value: Any, Q: int) -> Floats:
+    """Return a weight for each sample; None means that all are 1."""
+    if value is None:
+        return np.ones(Q)
+    weights = matrices.vector(name, value)
+    if len(weights) != Q:
+        raise ValueError(f"{name} must hold a number for each of {Q} samples, got {len(weights)}")
+    if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
+        raise ValueError(
+            f"{name} must be finite and not negative, but {name}[{bad[0]}] is {weights[bad[0]]:g}"
+        )
+    return weights
+
+
+def relative(name: str, weights: Floats) -> Floats:
+    """Scale weights so that those above 0 average 1."""
+    if not weights.any():
+        raise ValueError(f"{name} must hold at least one weight above zero, got only zeros")
+    scaled: Floats = weights / weights.max()
+    scaled /= scaled[scaled > 0].mean()
+    return scaled
+
+
+def prototype_counts(value: Any, S2: int, R: int) -> Ints:
+    """Return a count for each class, from one count or from S2 of them."""
+    name = "prototypes_per_class"
+    given = np.asarray(value, dtype=object).ravel()
+    counts = [checks.whole(name, count, 1, checks.MAX_NEURONS) for count in given]
+    if np.ndim(value) and len(counts) != S2:
+        raise ValueError(
+            f"{name} must be one count, or one for each of {S2} classes, got {checks.brief(value)}"
+        )
+    each = np.resize(counts, S2)
+    checks.within_limit("W21", (int(each.sum()), R), checks.MAX_WEIGHTS, f". Lower {name}.")
+    return each

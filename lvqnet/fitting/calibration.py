@@ -1,0 +1,51 @@
+"""Turning costs, such as distances, into probabilities: softmax(-temperature * cost).
+
+Costs are S2 x Q, and Inf for a class that has no neuron.
+"""
+
+import math
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+
+_RANGE = (-7.0, 9.0)  # of log(temperature * the typical gap between two classes' costs)
+
+
+def log_softmax(costs: Floats, temperature: float) -> Floats:
+    """Return the logarithm of each class's probability."""
+    logits = temperature * (costs.min(axis=0) - costs)
+    return np.asarray(logits - np.log(np.exp(logits).sum(axis=0)))
+
+
+def with_winner_first(values: Floats, classes: Ints) -> Floats:
+    """Where rounding has made a tie, raise the winning class's value by one bit, in place."""
+    tied = np.flatnonzero(values.argmax(axis=0) != classes - 1)
+    values[classes[tied] - 1, tied] = np.nextafter(values[:, tied].max(axis=0), np.inf)
+    return values
+
+
+def calibrate(costs: Floats, targets: Ints, weights: Floats) -> tuple[float, float]:
+    """Return the temperature with the least log loss, and that loss.
+
+    The targets are smoothed by 1 / (Q + 1), so that making no mistakes does not mean certainty.
+    """
+    from scipy.optimize import minimize_scalar
+
+    judged = np.isfinite(costs[targets - 1, np.arange(len(targets))])
+    costs, targets, weights = costs[:, judged], targets[judged], weights[judged]
+    possible = np.isfinite(costs)
+    gaps = np.where(possible, costs - costs.min(axis=0), 0)
+    if not gaps.any():
+        return 1.0, math.inf
+    unit, doubt = np.median(gaps[gaps > 0]), 1 / (len(targets) + 1)
+    own = gaps[targets - 1, np.arange(len(targets))]
+    expected_gap = (1 - doubt) * own + doubt * gaps.sum(axis=0) / possible.sum(axis=0)
+
+    def loss(exponent: float) -> float:
+        temperature = math.exp(exponent) / unit
+        total = (np.exp(-temperature * gaps) * possible).sum(axis=0)
+        return float(np.average(temperature * expected_gap + np.log(total), weights=weights))
+
+    found = minimize_scalar(loss, bounds=_RANGE, method="bounded", options={"xatol": 0.01})
+    return float(math.exp(found.x) / unit), float(found.fun)

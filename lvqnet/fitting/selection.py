@@ -1,0 +1,185 @@
+"""`fitlvq`: choose a recipe by cross-validation, and fit it to all the samples."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Floats, Ints
+from ..core.distance import Metric
+from ..core.layers import Layers
+from ..toolbox import checks
+from ..toolbox.data import Labelled, labelled
+from ..toolbox.network import Network, blank, with_layers
+from ..toolbox.progress import ProgressBar
+from ..toolbox.stream import Seed, Stream, stream_for
+from .arguments import prototype_counts, relative, sample_weights
+from .calibration import calibrate
+from .folds import stratified_folds
+from .margins import TINY, Model, Quadratic, Rows, cost_and_gradients, optimise
+from .rare_classes import keep_every_class, lost_classes, warn_if_lost
+from .recipes import Recipe, candidates, omega_shape
+from .starting import starts
+from .strays import fill_value_error, standardising, strays, unmeasurable
+
+_FOLDS = 3
+_ENOUGH_TO_CHOOSE = 10_000  # samples
+_GRID = 2.0**-20  # standardised values are rounded to it, so that their units leave no trace
+
+
+def fitlvq(
+    P: ArrayLike,
+    T: ArrayLike,
+    *,
+    metric: str = "auto",
+    prototypes_per_class: int | str | ArrayLike = "auto",
+    weights: ArrayLike | None = None,
+    rng: Seed = None,
+) -> Network:
+    """Learn prototypes and a distance from raw data, with no scaling and no tuning.
+
+    A few recipes are compared by cross-validation within the data, and the best is fitted to all.
+
+    Parameters
+    ----------
+    P : array_like, shape (R, Q)
+        One sample a column, in any units.
+    T : array_like, shape (S2, Q)
+        The targets, as ``ind2vec(classes)``; dense or sparse.
+    metric : "auto", "euclidean", "diagonal", "matrix" or "local"
+        What to learn beyond standardising: nothing, a weight for each input, one matrix, or one
+        matrix a class. Matrices may hold 1,000,000 numbers in all.
+    prototypes_per_class : "auto", int, or array_like of shape (S2,)
+        A class without samples gets none.
+    weights : array_like, shape (Q,), optional
+        How much each sample counts beside the others. 0 drops it.
+    rng : int or numpy.random.Generator, optional
+        A MATLAB seed or a generator, for this call alone. By default, the shared stream.
+
+    Returns
+    -------
+    Network
+        Its W21 is in the units of P and within its range. `net.metric` holds the distance, and
+        `probabilities` and `relevances` work on it.
+
+    Examples
+    --------
+    >>> from lvqnet import iris_dataset
+    >>> net = fitlvq(*iris_dataset(), rng=0)
+    >>> net.classify([[5.0, 6.9], [3.4, 3.1], [1.5, 5.8], [0.2, 2.2]])
+    array([1, 3])
+    """
+    data = labelled(P, T)
+    given = relative("weights", sample_weights("weights", weights, len(data.targets)))
+    return fit_metric(data, given, metric, prototypes_per_class, stream_for(rng))
+
+
+def fit_metric(
+    data: Labelled,
+    weights: Floats,
+    metric: str,
+    prototypes_per_class: Any,
+    stream: Stream,
+    place: str = "P[{r}, {q}]",
+) -> Network:
+    """Do `fitlvq`'s work on checked data. `place` is how an error refers to a value."""
+    counts = None
+    if isinstance(prototypes_per_class, str):
+        checks.choice("prototypes_per_class (if not a count)", prototypes_per_class, ["auto"])
+    else:
+        counts = prototype_counts(prototypes_per_class, data.S2, len(data.P))
+    recipes = candidates(metric, len(data.P), data.S2, counts is not None)
+
+    kept = np.flatnonzero(weights)
+    P, targets = np.ascontiguousarray(data.P[:, kept]), data.targets[kept]
+    centre, scale = standardising(P)
+    varies = scale > 0 if scale.any() else np.ones(len(P), bool)
+    scale[scale == 0] = 1
+    with np.errstate(over="ignore"):
+        standard = (P[varies] - centre[varies, None]) / scale[varies, None]
+    if wild := unmeasurable(standard):
+        r, q = np.flatnonzero(varies)[wild[0]], kept[wild[1]]
+        raise fill_value_error(place.format(r=r, q=q), data.P[r, q])
+    rows = Rows(_rounded(standard.T), targets, weights[kept])
+
+    fit = partial(_fit, counts=counts, S2=data.S2, stream=stream)
+    with closing(ProgressBar("fitlvq", _FOLDS * len(recipes) + 1, "fit")) as bar:
+        recipe, temperature = _choose(recipes, rows, fit, data.S2, stream, bar)
+        model = fit(rows, recipe)
+        bar.show(_FOLDS * len(recipes) + 1)
+
+    W21 = np.tile(centre, (len(model.W), 1))
+    W21[:, varies] += model.W * scale[varies]
+    learned = Metric(_widened(model.omega, varies) / scale, scale, temperature)
+    layers = Layers(W21, model.classes, data.S2, np.zeros(len(W21)), learned)
+    winners = Quadratic(model, rows).winners()
+    if len(lost_classes(targets, layers.outputs(winners))):
+        winners = keep_every_class(layers, P, targets, winners)
+        warn_if_lost(targets, layers.outputs(winners), data.classNames)
+    W21.clip(P.min(axis=1), P.max(axis=1), out=W21)  # undoing the standardising rounds
+
+    net = with_layers(blank(len(W21)), layers)
+    net.inputNames, net.classNames = data.inputNames, data.classNames
+    return net
+
+
+def _rounded(X: Floats) -> Floats:
+    """Return rows in float32, which is twice as fast, unless a far value needs the digits."""
+    precision = np.float32 if np.abs(X).max() < 100 else np.float64
+    return np.ascontiguousarray(np.round(X / _GRID) * _GRID, precision)
+
+
+def _choose(
+    recipes: list[Recipe],
+    rows: Rows,
+    fit: Callable[[Rows, Recipe], Model],
+    S2: int,
+    stream: Stream,
+    bar: ProgressBar,
+) -> tuple[Recipe, float]:
+    """Return the recipe with the least log loss out of fold, and its temperature."""
+    parts = len(rows.X) // max(_ENOUGH_TO_CHOOSE, 30 * S2)
+    if parts > 1:
+        rows = rows.subset(stratified_folds(rows.targets, parts, stream) == 0)
+    if len(rows.X) < _FOLDS:
+        return recipes[0], 1.0
+    folds, results = stratified_folds(rows.targets, _FOLDS, stream), []
+    for done, recipe in enumerate(recipes):
+        squared = np.empty((S2, len(folds)))
+        for fold in range(_FOLDS):
+            held = folds == fold
+            model = fit(rows.subset(~held), recipe)
+            squared[:, held] = Quadratic(model, rows.subset(held)).by_class(S2)
+            bar.show(done * _FOLDS + fold + 1)
+        results.append((recipe, *calibrate(np.log(squared + TINY), rows.targets, rows.weights)))
+    return min(results, key=lambda result: result[2])[:2]
+
+
+def _fit(rows: Rows, recipe: Recipe, counts: Ints | None, S2: int, stream: Stream) -> Model:
+    sizes = np.bincount(rows.targets, minlength=S2 + 1)[1:]
+    counts = np.minimum(sizes, recipe.prototypes) if counts is None else counts * (sizes > 0)
+    classes = np.arange(1, S2 + 1).repeat(counts)
+    shape = omega_shape(recipe.metric, rows.X.shape[1], S2)
+    identity = np.ones(shape) if len(shape) == 1 else np.broadcast_to(np.eye(shape[-1]), shape)
+
+    P = rows.X.T.astype(float)
+    placed = starts("kmeans", classes, P, *rows[1:], strays(P, rows.targets), stream)
+    models = [Model(W, classes, identity) for W in placed]
+    if classes[0] == classes[-1]:  # with one class there is no margin
+        return models[0]
+    if len(models) > 1:
+        models.sort(key=lambda model: cost_and_gradients(model, rows, recipe)[0])
+    return optimise(models[0], rows, recipe)
+
+
+def _widened(omega: Floats, varies: Any) -> Floats:
+    """Put the constant inputs back into omega, with no say in the distance."""
+    R, inputs = len(varies), np.flatnonzero(varies)
+    if omega.ndim == 1:
+        return np.bincount(inputs, omega, R).astype(float)
+    wide = np.zeros((*omega.shape[:-2], R, R))
+    wide[..., inputs[:, None], inputs] = omega
+    return wide
