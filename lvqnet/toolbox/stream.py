@@ -1,15 +1,20 @@
-"""MATLAB's random stream: one Mersenne Twister that the whole package shares."""
+"""The random stream that the whole package shares, and MATLAB's functions on it."""
 
 from __future__ import annotations
 
 import math
-from functools import cache
+import os
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
 from . import checks
+from .generators.selection import select
+from .generators.twister import Twister
+from .generators.version4 import V4
+from .generators.version5 import V5Normal, V5Uniform
+from .generators.workers import is_at_work_for_a_parent
 
 
 class Stream(Protocol):
@@ -19,29 +24,102 @@ class Stream(Protocol):
 
 
 Seed: TypeAlias = int | str | Stream | None
+Generator: TypeAlias = Twister | V4 | V5Uniform | V5Normal
 
-_DEFAULT_SEED = 5489  # what MATLAB's seed 0 stands for
+GENERATORS: dict[str, type[Generator]] = {
+    "twister": Twister,
+    "v4": V4,
+    "v5uniform": V5Uniform,
+    "v5normal": V5Normal,
+}
+LEGACY_TWISTER = "twister_legacy"  # rand('twister', n), for which 0 means 0
+# What a call such as rand('state', 0) starts.
+_KEYWORDS = {
+    "rand": {"seed": "v4", "state": "v5uniform", "twister": LEGACY_TWISTER},
+    "randn": {"seed": "v4", "state": "v5normal"},
+}
+_DEFAULT_SEED = 5489  # what the twister's seed 0 stands for
+_MOST_PICKED = 50_000_000  # by randperm(n, k), which works on Python lists
 
 
-@cache
-def _shared() -> np.random.RandomState:
-    return np.random.RandomState(_DEFAULT_SEED)
-
-
-def _twister_seed(name: str, seed: object) -> int | None:
+def seeded(seed: object, generator: str = "twister", name: str = "seed") -> Generator:
+    """Return a generator of its own, in the state that ``rng(seed, generator)`` gives."""
     if isinstance(seed, str):
-        named = checks.choice(name, seed, ["default", "shuffle"])
-        return _DEFAULT_SEED if named == "default" else None
-    return checks.whole(name, seed, 0, 2**32 - 1) or _DEFAULT_SEED
+        if checks.choice(name, seed, ["default", "shuffle"]) == "default":
+            return seeded(0, generator)
+        entropy = np.frombuffer(os.urandom(16), np.uint32).tolist()
+        return Twister(entropy) if generator == "twister" else seeded(entropy[0], generator)
+    number = checks.whole(name, seed, 0, 2**32 - 1)
+    if generator == LEGACY_TWISTER:
+        return Twister(number)
+    return GENERATORS[generator](number or (_DEFAULT_SEED if generator == "twister" else 0))
+
+
+class _Session:
+    """Which generators `rand` and `randn` draw from in this process."""
+
+    def __init__(self) -> None:
+        self._was_forked = self._is_worker = False
+        self._generator: str | None = "twister"  # None in legacy mode, which a keyword starts
+        self._sources: dict[str, Generator] = {}
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=lambda: setattr(self, "_was_forked", True))
+
+    def random(self, size: int, /) -> Floats:
+        return self.source("rand").random(size)
+
+    def source(self, function: str) -> Generator:
+        self._part_from_parent()
+        if function not in self._sources:
+            if self._generator is None:
+                other = "randn" if function == "rand" else "rand"
+                raise ValueError(
+                    f"{other} was seeded by keyword, which gives {function} a separate state, and "
+                    f"MATLAB's start for that state is unconfirmed. Seed it too, as in "
+                    f"{function}('state', 0), or call rng('default')."
+                    + " Training, randi and randperm draw from rand."
+                    * (function == "rand")
+                )
+            self._start(0, "twister")
+        return self._sources[function]
+
+    def restart(self, seed: object, generator: str | None) -> None:
+        self._part_from_parent()
+        generator = generator or self._generator
+        if generator is None:
+            raise ValueError(
+                "rng needs a generator after a call such as rand('state', 0), as in MATLAB: "
+                f"call rng({checks.brief(seed)}, 'twister') or rng('default')"
+            )
+        self._start(seed, generator)
+
+    def restart_one(self, function: str, generator: Generator) -> None:
+        self._part_from_parent()
+        if self._generator is not None:
+            self._generator, self._sources = None, {}
+        self._sources[function] = generator
+
+    def _start(self, seed: object, generator: str) -> None:
+        self._sources = dict.fromkeys(_KEYWORDS, seeded(seed, generator))
+        self._generator = generator
+
+    def _part_from_parent(self) -> None:
+        """Give a worker a stream of its own, where it would repeat its parent's and siblings'."""
+        if self._was_forked or (not self._is_worker and is_at_work_for_a_parent()):
+            self._was_forked, self._is_worker = False, is_at_work_for_a_parent()
+            self._start("shuffle", "twister")
+
+
+_session = _Session()
 
 
 def stream_for(seed: Seed, name: str = "rng") -> Stream:
     """Return the stream that an `rng` argument stands for."""
     if seed is None:
-        return _shared()
-    if isinstance(seed, np.random.Generator | np.random.RandomState):
+        return _session
+    if isinstance(seed, np.random.Generator | np.random.RandomState | _Session | Generator):
         return seed
-    return np.random.RandomState(_twister_seed(name, seed))
+    return seeded(seed, name=name)
 
 
 def permutation(stream: Stream, n: int) -> Ints:
@@ -49,15 +127,15 @@ def permutation(stream: Stream, n: int) -> Ints:
     return np.argsort(stream.random(n), kind="stable")
 
 
-def rng(seed: int | str, generator: str = "twister") -> None:
+def rng(seed: int | str, generator: str | None = None) -> None:
     """Restart the shared random stream. NumPy's global state is left alone.
 
     Parameters
     ----------
     seed : int, "default" or "shuffle"
-        0 to 2**32 - 1. 0 and "default" give a fresh MATLAB's stream.
-    generator : "twister"
-        MATLAB's default generator, the only one offered.
+        0 to 2**32 - 1. "default" gives a fresh MATLAB's stream, as does 0 with the twister.
+    generator : "twister", "v4", "v5uniform" or "v5normal", optional
+        By default, the one in use, which at first is the twister.
 
     Examples
     --------
@@ -65,53 +143,108 @@ def rng(seed: int | str, generator: str = "twister") -> None:
     >>> rand()
     0.417022004702574
     """
-    checks.choice("generator", generator, ["twister"])
-    _shared().seed(_twister_seed("seed", seed))
+    if generator is not None:
+        generator = checks.choice("generator", generator, GENERATORS)
+    elif isinstance(seed, str) and seed == "default":
+        generator = "twister"
+    _session.restart(seed, generator)
 
 
-def rand(*shape: Any) -> Floats | float:
+def shape_of(function: str, sizes: tuple[Any, ...]) -> list[int]:
+    """Read the sizes in a call such as ``rand(2, 3)``, ``rand([2, 3])`` or ``rand(3)``."""
+    lengths = list(np.ravel(np.array(sizes[0], object)) if len(sizes) == 1 else sizes)
+    shape = [checks.whole(f"each size given to {function}", length) for length in lengths]
+    name = f"{function}'s result"
+    if len(shape) == 1 and not isinstance(sizes[0], tuple):  # a tuple is an array's .shape
+        shape, name = shape * 2, f"{name} (one size n means n x n; for a row, give 1, n)"
+    checks.within_limit(name, shape)
+    return shape
+
+
+def _draw_or_seed(function: str, arguments: tuple[Any, ...]) -> Any:
+    if arguments and isinstance(arguments[0], str):
+        keyword = checks.choice(f"{function}'s keyword", arguments[0].lower(), _KEYWORDS[function])
+        if len(arguments) != 2:
+            raise ValueError(f"{function}({keyword!r}, seed) takes one seed, and reads no state")
+        try:
+            seed = checks.whole("seed", arguments[1], 0, 2**32 - 1)
+        except ValueError as error:  # scripts often seed from the clock
+            raise ValueError(f"{error}. For new numbers in each run, use rng('shuffle')") from None
+        return _session.restart_one(function, seeded(seed, _KEYWORDS[function][keyword]))
+    shape, source = shape_of(function, arguments), _session.source(function)
+    values = (source.random if function == "rand" else source.normal)(math.prod(shape))
+    return values.reshape(shape, order="F") if shape else float(values[0])
+
+
+def rand(*sizes: Any) -> Any:
     """Draw uniform numbers from the shared stream, filling column by column.
+
+    ``rand("seed", n)``, ``rand("state", n)`` and ``rand("twister", n)`` seed it as old scripts do.
 
     Parameters
     ----------
-    *shape : int, or one tuple of int
-        The result's shape. ``rand(n)`` is n numbers; MATLAB's ``rand(n)`` is ``rand(n, n)``.
+    *sizes : int, or one sequence of int
+        The result's shape. One size n means n x n; a row is ``rand(1, n)``.
 
     Returns
     -------
-    ndarray of that shape, or a float if no shape is given
+    ndarray of that shape, or a float if no size is given
 
     Examples
     --------
     >>> rng(0)
-    >>> rand(2, 2).round(4)
+    >>> rand(2).round(4)
     array([[0.8147, 0.127 ],
            [0.9058, 0.9134]])
     """
-    if not shape:
-        return float(_shared().random())
-    if len(shape) == 1 and isinstance(shape[0], tuple | list):
-        shape = tuple(shape[0])
-    lengths = [checks.whole("each length in shape", length) for length in shape]
-    checks.within_limit("rand's result", lengths)
-    return _shared().random(math.prod(lengths)).reshape(lengths, order="F")
+    return _draw_or_seed("rand", sizes)
 
 
-def randperm(n: int) -> Ints:
-    """Shuffle the positions 0 to n - 1: MATLAB's ``randperm(n) - 1``.
+def randn(*sizes: Any) -> Any:
+    """Draw MATLAB's normal numbers from the shared stream, filling column by column.
+
+    ``randn("seed", n)`` and ``randn("state", n)`` seed it as old scripts do.
+
+    Parameters
+    ----------
+    *sizes : int, or one sequence of int
+        As in `rand`.
+
+    Returns
+    -------
+    ndarray of that shape, or a float if no size is given
+
+    Examples
+    --------
+    >>> randn(1, 3).round(4)
+    array([[ 0.5377,  1.8339, -2.2588]])
+    """
+    return _draw_or_seed("randn", sizes)
+
+
+def randperm(n: int, k: int | None = None) -> Ints:
+    """Shuffle the positions 0 to n - 1, or pick k of them: MATLAB's result minus 1.
 
     Parameters
     ----------
     n : int
+    k : int, optional
+        0 to n. As in MATLAB, the result is not the start of ``randperm(n)``.
 
     Returns
     -------
-    ndarray of int, shape (n,)
+    ndarray of int, shape (n,) or (k,)
 
     Examples
     --------
     >>> rng(0)
     >>> randperm(6)
     array([5, 2, 4, 0, 1, 3])
+    >>> randperm(10, 3)
+    array([0, 7, 8])
     """
-    return permutation(_shared(), checks.whole("n", n, 0, checks.MAX_ENTRIES))
+    if k is None:
+        return permutation(_session, checks.whole("n", n, 0, checks.MAX_ENTRIES))
+    n = checks.whole("n", n)
+    k = checks.whole("k", k, 0, min(n, _MOST_PICKED))
+    return np.array(select(_session.random, n, k), np.int64)
