@@ -14,6 +14,7 @@ from ..toolbox.encoding import vec2ind
 from ..toolbox.network import Network, refuse_metric
 from ..toolbox.progress import ProgressBar
 from ..toolbox.ranges import midpoint
+from ..toolbox.stream import GENERATORS, LEGACY_TWISTER, seeded
 from .replayer import Outcome, Replayer
 
 
@@ -53,6 +54,7 @@ def compare(
     Y: ArrayLike | None = None,
     *,
     seed: int = 0,
+    generator: str = "twister",
     search: int = 0,
     initial: ArrayLike | None = None,
 ) -> Comparison:
@@ -69,6 +71,9 @@ def compare(
         MATLAB's outputs for P, as columns or as class numbers.
     seed : int
         The script's ``rng(seed)``. A fresh MATLAB has 0. The shared stream is not used.
+    generator : str
+        As in `rng`. ``rand('seed', n)`` and `setdemorandstream` start "v4", ``rand('state', n)``
+        starts "v5uniform", and ``rand('twister', n)`` starts "twister_legacy".
     search : int
         Try this many positions in the stream, in case MATLAB had drawn numbers before.
     initial : array_like, shape (S1, R), optional
@@ -85,7 +90,7 @@ def compare(
     >>> net = lvqnet(10, as_matlab=True)
     >>> net.trainParam.epochs = 5
     >>> earlier_work = rand(1, 42)
-    >>> compare(train(net, P, T), P, T, search=100)
+    >>> compare(train(net, P, T), P, T, search=200_000)
     Weights: reproduced bit for bit, after rng(0) and 42 earlier draws, in 5 epochs.
     Outputs: not checked (no Y given).
     """
@@ -93,15 +98,17 @@ def compare(
     (S1, R), data = net.W21.shape, labelled(P, T, net)
     P = data.P
     seed, search = checks.whole("seed", seed, 0, 2**32 - 1), checks.whole("search", search)
+    generator = checks.choice("generator", generator, [*GENERATORS, LEGACY_TWISTER])
     differing = None if Y is None else _differing_outputs(net(P), Y)
     if initial is None:
         start = midpoint(S1, P if net.inputRange is None else net.inputRange)
     else:
         start = matrices.weights_like("initial", initial, (S1, R))
 
-    outcome = _search(Replayer(net, data, start, seed), search)
+    outcome = _search(Replayer(net, data, start, seeded(seed, generator)), search)
     reproduced = outcome.max_abs_diff == 0
-    lines = [_weights_line(outcome, seed, search), _outputs_line(differing, P.shape[1])]
+    seeding = _seeding_line(seed, generator)
+    lines = [_weights_line(outcome, seeding, search), _outputs_line(differing, P.shape[1])]
     causes = [] if reproduced else _causes(net, P, outcome, search, initial is None)
     if differing:
         causes.append("Y came from another network, or from other or differently scaled samples.")
@@ -146,8 +153,14 @@ def _search(replayer: Replayer, positions: int) -> Outcome:
     return min(outcomes, key=lambda outcome: (outcome.passed_at is None, outcome.max_abs_diff))
 
 
-def _weights_line(outcome: Outcome, seed: int, search: int) -> str:
-    run = f"after rng({seed}) and {outcome.skip_draws} earlier draws, in {outcome.epochs} epochs"
+def _seeding_line(seed: int, generator: str) -> str:
+    if generator == LEGACY_TWISTER:
+        return f"rand('twister', {seed})"
+    return f"rng({seed})" if generator == "twister" else f"rng({seed}, {generator!r})"
+
+
+def _weights_line(outcome: Outcome, seeding: str, search: int) -> str:
+    run = f"after {seeding} and {outcome.skip_draws} earlier draws, in {outcome.epochs} epochs"
     if outcome.max_abs_diff == 0:
         return f"Weights: reproduced bit for bit, {run}."
     tried = f" The closest of {search} positions" if search > 1 else " The run"
@@ -173,6 +186,11 @@ def _causes(
             f"The weights are identical after epoch {epoch}, so {cause}: "
             f"set trainParam.epochs = {epoch}."
         ]
+    if from_midpoint and net.tr is not None and net.initFcn != "midpoint":
+        return [
+            f"lvqnet trained this network with a {net.initFcn!r} start, and MATLAB starts at the "
+            "midpoint. To get MATLAB's weights, build it with lvqnet.matlab."
+        ]
     causes = []
     if outcome.max_abs_diff <= 1e-4 * np.abs(net.W21).max():
         causes.append("The gap is tiny: weights or data were rounded (text, single) or edited.")
@@ -180,8 +198,8 @@ def _causes(
     if ranges is not None and ((ranges[:, :1] > P) | (ranges[:, 1:] < P)).any():
         causes.append("P lies outside the network's input range: it may be scaled differently.")
     causes.append(
-        "MATLAB had drawn random numbers before, or had another seed: "
-        f"try {'a larger search' if search > 1 else 'search=10000'}, or give the seed."
+        "MATLAB had drawn random numbers before, or was seeded otherwise: "
+        f"try {'a larger search' if search > 1 else 'search=200000'}, seed= or generator=."
     )
     if from_midpoint:
         causes.append(

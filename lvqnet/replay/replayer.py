@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..toolbox.data import Labelled
 from ..toolbox.division import divide
 from ..toolbox.job import Job
 from ..toolbox.network import Network, layers_of
-from ..toolbox.stream import Stream, stream_for
+from ..toolbox.stream import Stream
 
 _QUICK_RUN = 100_000_000  # distance terms that one compiled call may take without delaying Ctrl-C
 _BATCH = 1 << 16
@@ -45,15 +46,16 @@ class _Drawn:
 class Replayer:
     """Tries to arrive at a network's weights from `start`, with its settings."""
 
-    def __init__(self, net: Network, data: Labelled, start: Floats, seed: int) -> None:
-        self.wanted, self.data, self.seed = net.W21, data, seed
+    def __init__(self, net: Network, data: Labelled, start: Floats, stream: Stream) -> None:
+        self.wanted, self.data = net.W21, data
+        self._new_stream = partial(copy.deepcopy, stream)
         self.net = net.copy()
         self.net.W21, self.net.learnState = start, np.zeros(len(start))
         self.net.trainParam = {"keep": "last", "min_change": None, "decay": "none"}
 
     def replay(self, skip_draws: int) -> Outcome:
         """Run the ordinary training loop after `skip_draws` draws."""
-        stream = stream_for(self.seed)
+        stream = self._new_stream()
         for drawn in range(0, skip_draws, _BATCH):
             stream.random(min(_BATCH, skip_draws - drawn))
         return self._replay_on(stream, skip_draws)
@@ -70,7 +72,7 @@ class Replayer:
 
     def gaps(self, positions: int) -> Iterator[float]:
         """Yield, for positions 0, 1, 2 and on, how near some epoch comes to the wanted weights."""
-        job = Job(self.net, self.data, stream_for(self.seed))
+        job = Job(self.net, self.data, self._new_stream())
         layers, rule = job.run.layers, job.run.rule
         updates = len(job.run.samples.sets[0]) * self.net.trainParam.epochs
         is_quick = 0 < updates * layers.W21.size <= _QUICK_RUN and self.net.trainFcn == "trainr"
@@ -81,7 +83,7 @@ class Replayer:
         ):
             yield from self._compiled_gaps(job, rule, updates)
         else:
-            stream = stream_for(self.seed)
+            stream = self._new_stream()
             while True:
                 outcome = self._replay_on(copy.deepcopy(stream), 0)
                 yield outcome.max_abs_diff if outcome.passed_at is None else 0.0
@@ -92,7 +94,7 @@ class Replayer:
 
         net, (P, targets, (training, _, _)) = self.net, job.run.samples
         closest = replayer(job.run.layers, rule, self.wanted, self._mistakes_allowed(job))
-        stream, Q = stream_for(self.seed), len(targets)
+        stream, Q = self._new_stream(), len(targets)
         draws = stream.random(Q + updates)
         while True:
             draws = np.concatenate([draws[-(Q + updates) :], stream.random(_BATCH)])

@@ -13,9 +13,10 @@ from support import (
 )
 from test_matlab_nets import data_of, recipe_of
 
-from lvqnet import compare, init, learnlv1, load, lvqnet, rand, rng, train, vec2ind
+from lvqnet import Network, compare, init, learnlv1, load, lvqnet, rand, rng, train, vec2ind
 from lvqnet.replay.replayer import Replayer
 from lvqnet.toolbox.data import labelled
+from lvqnet.toolbox.stream import seeded
 
 pytestmark = may_train_badly
 P, T = blobs(30)
@@ -55,7 +56,7 @@ def test_search_goes_past_one_batch_of_draws():
 def test_the_compiled_search_equals_the_ordinary_loop(force):
     force("engine")
     net = trained(5, epochs=1, divideFcn="dividerand")
-    replayer = Replayer(net, labelled(P, T), init(net).W21, 0)
+    replayer = Replayer(net, labelled(P, T), init(net).W21, seeded(0))
     gaps = list(itertools.islice(replayer.gaps(20), 20))
     assert gaps == [replayer.replay(position).max_abs_diff for position in range(20)]
 
@@ -113,3 +114,38 @@ def test_a_network_that_kept_its_best_epoch_is_told_so():
     net = train(with_settings(from_midpoint(lvqnet(6, 0.3)), epochs=20, goal=-1), P, T)
     assert net.tr.best_epoch < 20
     assert f"epoch {net.tr.best_epoch}, so the network kept its best" in str(compare(net, P, T))
+
+
+@pytest.mark.parametrize(
+    ("seeding", "generator", "words"),
+    [
+        (lambda: rng(0, "v4"), "v4", "rng(0, 'v4')"),
+        (lambda: rand("state", 0), "v5uniform", "rng(0, 'v5uniform')"),
+        (lambda: rng(0, "v5normal"), "v5normal", "rng(0, 'v5normal')"),
+        (lambda: rand("twister", 0), "twister_legacy", "rand('twister', 0)"),
+    ],
+)
+def test_other_generators(seeding, generator, words, both_paths):
+    seeding()
+    net = trained(7, divideFcn="dividerand")
+    assert not compare(net, P, T, search=9)
+    report = compare(net, P, T, generator=generator, search=9)
+    assert f"bit for bit, after {words} and 7 earlier draws" in str(report)
+
+
+def test_an_unknown_generator():
+    with pytest.raises(ValueError, match="generator must be one of 'twister', 'v4'"):
+        compare(trained(), P, T, generator="mrg32k3a")
+
+
+def test_a_network_from_the_default_start_is_told_why_it_differs():
+    report = compare(train(with_settings(lvqnet(6), epochs=3), P, T), P, T)
+    assert not report
+    assert "'kmeans' start" in str(report) and "lvqnet.matlab" in str(report)
+
+
+def test_weights_pasted_into_a_network_are_replayed_from_the_midpoint():
+    matlabs = trained(3)
+    pasted = with_settings(Network(matlabs.W21, matlabs.W32), epochs=4)
+    pasted.learnParam.lr = 0.1
+    assert compare(pasted, P, T, search=9).skip_draws == 3
