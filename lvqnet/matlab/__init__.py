@@ -1,0 +1,50 @@
+"""``from lvqnet.matlab import *``, and a MATLAB script runs as written.
+
+This has every name that `lvqnet` has, with networks built in MATLAB's mode, and the rest of what
+scripts call. docs/porting.md is the guide.
+"""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .not_offered import INSTEAD as _INSTEAD
+from .not_offered import NotOffered as _NotOffered
+from .not_offered import with_advice as _with_advice
+
+_OWN = {
+    "..toolbox.stream": ["randn"],
+    ".building": ["lvqnet", "newlvq", "nntwarn"],
+    ".data": ["full", "gsubtract", "iris_dataset"],
+    ".drawing": ["ploterrhist", "plotpv", "plottrainstate", "plotvec"],
+    ".results": ["confusionmat", "roc"],
+    ".rules": ["learnlv1", "learnlv2"],
+    ".sampling": ["crossvalind", "nngenc", "randi", "rands", "setdemorandstream"],
+}
+_HOMES = dict.fromkeys(import_module("..", __name__).__all__, "..")
+_HOMES |= {name: module for module, names in _OWN.items() for name in names}
+
+if TYPE_CHECKING:
+    from ..toolbox.stream import randn as randn
+    from .building import *  # noqa: F403
+    from .data import *  # noqa: F403
+    from .drawing import *  # noqa: F403
+    from .results import *  # noqa: F403
+    from .rules import *  # noqa: F403
+    from .sampling import *  # noqa: F403
+
+    # isort: split
+    from .. import *  # type: ignore[assignment]  # noqa: F403
+else:
+    __all__ = sorted([*_HOMES, *_INSTEAD])
+
+    @cache
+    def __getattr__(name: str) -> object:
+        if name in _HOMES:
+            return _with_advice(getattr(import_module(_HOMES[name], __name__), name))
+        if name in _INSTEAD:
+            return _NotOffered(name)
+        raise AttributeError(f"module 'lvqnet.matlab' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted(_HOMES)

@@ -1,0 +1,115 @@
+"""What to use in place of the toolbox's functions, and forms of calls, that lvqnet lacks."""
+
+import functools
+import inspect
+from typing import Any, NoReturn
+
+import numpy as np
+
+_BY_KIND = {
+    "RandStream": "Seed the shared stream: rng(seed) is 'mt19937ar', and rng(seed, generator) "
+    "with 'v4', 'v5uniform' or 'v5normal' is 'mcg16807', 'swb2712' or 'shr3cong'. For any other, "
+    "such as 'mrg32k3a', save the numbers in MATLAB, or use rng(seed) and expect different ones",
+    "cancer_dataset crab_dataset glass_dataset ovarian_dataset simpleclass_dataset "
+    "thyroid_dataset wine_dataset": "Only iris_dataset is included. Save the arrays in MATLAB and "
+    "read them with scipy.io.loadmat, or read a table with read_table",
+    "initlvq": "Use net = newlvq(P, S1, pc); the weights are net.IW[1, 1] and net.LW[2, 1]",
+    "trainlvq": "Use net = train(Network(W1, W2), P, T)",
+    "simulvq": "Use sim(Network(W1, W2), P)",
+    "nnt2lvq": "Use Network(W1, W2)",
+    "learnlvq": "Use learnlv1",
+    "competlayer newc newsom selforgmap": "To find clusters without targets, use "
+    "scipy.cluster.vq.kmeans2; with targets, use lvqnet or newlvq",
+    "feedforwardnet newff newp newpnn newpr patternnet perceptron": "Use lvqnet or newlvq for an "
+    "LVQ network, and scikit-learn for another kind",
+    "con2seq seq2con": "Pass the matrix itself: adapt(net, P, T) takes its columns in order",
+    "postmnmx premnmx tramnmx": "Use X, settings = mapminmax(P), then mapminmax('apply', P2, "
+    "settings) or mapminmax('reverse', X, settings)",
+    "mapstd prestd": "Use scipy.stats.zscore(P, axis=1, ddof=1), or mapminmax",
+    "divideblock divideind dividetrain": "Name it in net.divideFcn, and set net.divideParam",
+    "divideint": "Set net.divideFcn = 'divideind', and list the positions in net.divideParam",
+    "cvpartition": "Use crossvalind('Kfold', labels, K); its folds are different ones",
+    "classperf confusionchart": "Use confusion(T, Y), confusionmat(t, y) or plotconfusion(T, Y)",
+    "crossentropy mae sse": "Use mse(T, Y), or confusion(T, Y) for the share of mistakes",
+    "getwb setwb": "Read or assign net.IW[1, 1]",
+    "nntool nntraintool": "Delete the line; plotperform(tr) and playground(net, P, T) show a run",
+    "gensim": "Use genFunction(net, 'classify.m'), which needs no toolbox",
+    "plotpc": "Use plotregions(net, P, T)",
+}
+INSTEAD = {name: advice for names, advice in _BY_KIND.items() for name in names.split()}
+
+# For functions that take more in the toolbox than they do here.
+_NO_DELAYS = "An LVQ network has no delays, so leave out Pi and Ai, and options such as useGPU"
+_OTHER_FORMS = {
+    "train": f"{_NO_DELAYS}. For validation and test sets, set net.divideFcn",
+    "sim": f"{_NO_DELAYS}. For the error, call perform(net, T, Y)",
+    "adapt": _NO_DELAYS,
+    "rng": "The stream's state cannot be read; to repeat numbers, call rng(seed) again",
+    "configure": "Give both P and T",
+    "perform": "Error weights are not offered",
+    "genFunction": "Leave out the options: the function that it writes takes one matrix",
+    "plotroc": "Call it once for each set",
+    "save": "Call save(net, 'net.mat'); for other variables, use scipy.io.savemat",
+    "load": "Call net = load('net.mat'); for other variables, use scipy.io.loadmat",
+}
+
+
+class NotOffered:
+    """Stands under a toolbox function's name, so that using it gets advice."""
+
+    def __init__(self, name: str) -> None:
+        self.__doc__ = f"{name} is not offered. {INSTEAD[name]}."
+
+    def __call__(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise NotImplementedError(self.__doc__)
+
+    def __iter__(self) -> NoReturn:  # P, T = cancer_dataset
+        self()
+
+    def __getattr__(self, name: str) -> NoReturn:  # RandStream.setGlobalStream
+        raise AttributeError(self.__doc__)
+
+    def __repr__(self) -> str:
+        return f"<{self.__doc__}>"
+
+
+def with_advice(function: Any) -> Any:
+    """Wrap a function so that a call in one of the toolbox's other forms says what to write."""
+    if not inspect.isfunction(function):
+        return function
+    name, signature = function.__name__, inspect.signature(function)
+
+    def fits(arguments: tuple[Any, ...], options: dict[str, Any]) -> bool:
+        try:
+            signature.bind(*arguments, **options)
+        except TypeError:
+            return False
+        return not (name == "save" and arguments and isinstance(arguments[0], str))
+
+    @functools.wraps(function)
+    def advised(*arguments: Any, **options: Any) -> Any:
+        given = len(arguments) + len(options)
+        while not fits(arguments, options):
+            if not arguments or not is_placeholder(arguments[-1]):
+                raise NotImplementedError(
+                    f"This form of {name}, with {given} argument{'s' * (given != 1)}, is not "
+                    f"offered: it takes {_usage(signature)}. "
+                    f"{_OTHER_FORMS.get(name, f'See help({name})')}."
+                )
+            arguments = arguments[:-1]
+        return function(*arguments, **options)
+
+    advised.__module__ = "lvqnet.matlab"  # where pickle finds it
+    return advised
+
+
+def is_placeholder(value: object) -> bool:
+    """Whether this stands for MATLAB's [] or {}, which fill the places of unused arguments."""
+    if isinstance(value, np.ndarray):
+        return value.size == 0
+    return value is None or (isinstance(value, list | tuple | dict) and not value)
+
+
+def _usage(signature: inspect.Signature) -> inspect.Signature:
+    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    return inspect.Signature(bare)
