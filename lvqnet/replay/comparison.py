@@ -11,10 +11,10 @@ from ..core.arrays import Floats
 from ..toolbox import checks, matrices
 from ..toolbox.data import labelled
 from ..toolbox.encoding import vec2ind
+from ..toolbox.generators.seeding import GENERATORS, LEGACY_TWISTER, seeded
 from ..toolbox.network import Network, refuse_metric
 from ..toolbox.progress import ProgressBar
 from ..toolbox.ranges import midpoint
-from ..toolbox.stream import GENERATORS, LEGACY_TWISTER, seeded
 from .replayer import Outcome, Replayer
 
 

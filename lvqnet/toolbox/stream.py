@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import math
-import os
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
 from . import checks
+from .generators.seeding import GENERATORS, KEYWORDS, Generator, seeded
 from .generators.selection import select
-from .generators.twister import Twister
-from .generators.version4 import V4
-from .generators.version5 import V5Normal, V5Uniform
-from .generators.workers import is_at_work_for_a_parent
+from .generators.session import Session
 
 
 class Stream(Protocol):
@@ -24,100 +21,17 @@ class Stream(Protocol):
 
 
 Seed: TypeAlias = int | str | Stream | None
-Generator: TypeAlias = Twister | V4 | V5Uniform | V5Normal
 
-GENERATORS: dict[str, type[Generator]] = {
-    "twister": Twister,
-    "v4": V4,
-    "v5uniform": V5Uniform,
-    "v5normal": V5Normal,
-}
-LEGACY_TWISTER = "twister_legacy"  # rand('twister', n), for which 0 means 0
-# What a call such as rand('state', 0) starts.
-_KEYWORDS = {
-    "rand": {"seed": "v4", "state": "v5uniform", "twister": LEGACY_TWISTER},
-    "randn": {"seed": "v4", "state": "v5normal"},
-}
-_DEFAULT_SEED = 5489  # what the twister's seed 0 stands for
 _MOST_PICKED = 50_000_000  # by randperm(n, k), which works on Python lists
 
-
-def seeded(seed: object, generator: str = "twister", name: str = "seed") -> Generator:
-    """Return a generator of its own, in the state that ``rng(seed, generator)`` gives."""
-    if isinstance(seed, str):
-        if checks.choice(name, seed, ["default", "shuffle"]) == "default":
-            return seeded(0, generator)
-        entropy = np.frombuffer(os.urandom(16), np.uint32).tolist()
-        return Twister(entropy) if generator == "twister" else seeded(entropy[0], generator)
-    number = checks.whole(name, seed, 0, 2**32 - 1)
-    if generator == LEGACY_TWISTER:
-        return Twister(number)
-    return GENERATORS[generator](number or (_DEFAULT_SEED if generator == "twister" else 0))
-
-
-class _Session:
-    """Which generators `rand` and `randn` draw from in this process."""
-
-    def __init__(self) -> None:
-        self._was_forked = self._is_worker = False
-        self._generator: str | None = "twister"  # None in legacy mode, which a keyword starts
-        self._sources: dict[str, Generator] = {}
-        if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=lambda: setattr(self, "_was_forked", True))
-
-    def random(self, size: int, /) -> Floats:
-        return self.source("rand").random(size)
-
-    def source(self, function: str) -> Generator:
-        self._part_from_parent()
-        if function not in self._sources:
-            if self._generator is None:
-                other = "randn" if function == "rand" else "rand"
-                raise ValueError(
-                    f"{other} was seeded by keyword, which gives {function} a separate state, and "
-                    f"MATLAB's start for that state is unconfirmed. Seed it too, as in "
-                    f"{function}('state', 0), or call rng('default')."
-                    + " Training, randi and randperm draw from rand."
-                    * (function == "rand")
-                )
-            self._start(0, "twister")
-        return self._sources[function]
-
-    def restart(self, seed: object, generator: str | None) -> None:
-        self._part_from_parent()
-        generator = generator or self._generator
-        if generator is None:
-            raise ValueError(
-                "rng needs a generator after a call such as rand('state', 0), as in MATLAB: "
-                f"call rng({checks.brief(seed)}, 'twister') or rng('default')"
-            )
-        self._start(seed, generator)
-
-    def restart_one(self, function: str, generator: Generator) -> None:
-        self._part_from_parent()
-        if self._generator is not None:
-            self._generator, self._sources = None, {}
-        self._sources[function] = generator
-
-    def _start(self, seed: object, generator: str) -> None:
-        self._sources = dict.fromkeys(_KEYWORDS, seeded(seed, generator))
-        self._generator = generator
-
-    def _part_from_parent(self) -> None:
-        """Give a worker a stream of its own, where it would repeat its parent's and siblings'."""
-        if self._was_forked or (not self._is_worker and is_at_work_for_a_parent()):
-            self._was_forked, self._is_worker = False, is_at_work_for_a_parent()
-            self._start("shuffle", "twister")
-
-
-_session = _Session()
+_session = Session()
 
 
 def stream_for(seed: Seed, name: str = "rng") -> Stream:
     """Return the stream that an `rng` argument stands for."""
     if seed is None:
         return _session
-    if isinstance(seed, np.random.Generator | np.random.RandomState | _Session | Generator):
+    if isinstance(seed, np.random.Generator | np.random.RandomState | Session | Generator):
         return seed
     return seeded(seed, name=name)
 
@@ -163,14 +77,14 @@ def shape_of(function: str, sizes: tuple[Any, ...]) -> list[int]:
 
 def _draw_or_seed(function: str, arguments: tuple[Any, ...]) -> Any:
     if arguments and isinstance(arguments[0], str):
-        keyword = checks.choice(f"{function}'s keyword", arguments[0].lower(), _KEYWORDS[function])
+        keyword = checks.choice(f"{function}'s keyword", arguments[0].lower(), KEYWORDS[function])
         if len(arguments) != 2:
             raise ValueError(f"{function}({keyword!r}, seed) takes one seed, and reads no state")
         try:
             seed = checks.whole("seed", arguments[1], 0, 2**32 - 1)
         except ValueError as error:  # scripts often seed from the clock
             raise ValueError(f"{error}. For new numbers in each run, use rng('shuffle')") from None
-        return _session.restart_one(function, seeded(seed, _KEYWORDS[function][keyword]))
+        return _session.restart_one(function, seeded(seed, KEYWORDS[function][keyword]))
     shape, source = shape_of(function, arguments), _session.source(function)
     values = (source.random if function == "rand" else source.normal)(math.prod(shape))
     return values.reshape(shape, order="F") if shape else float(values[0])

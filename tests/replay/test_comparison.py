@@ -16,7 +16,7 @@ from test_matlab_nets import data_of, recipe_of
 from lvqnet import Network, compare, init, learnlv1, load, lvqnet, rand, rng, train, vec2ind
 from lvqnet.replay.replayer import Replayer
 from lvqnet.toolbox.data import labelled
-from lvqnet.toolbox.stream import seeded
+from lvqnet.toolbox.generators.seeding import seeded
 
 pytestmark = may_train_badly
 P, T = blobs(30)

@@ -10,8 +10,8 @@ from support import ROOT
 
 from lvqnet.matlab import crossvalind, rand, randi, randn, randperm, rng
 from lvqnet.toolbox.generators.logarithm import logs
+from lvqnet.toolbox.generators.seeding import GENERATORS, seeded
 from lvqnet.toolbox.generators.ziggurats import TWISTER_WIDTHS, V5_WIDTHS
-from lvqnet.toolbox.stream import GENERATORS, seeded
 
 LONG_RUNS = ROOT.parent / "shared" / "random" / "vectors.json"
 KEYWORDS = {"v4": "seed", "v5uniform": "state", "v5normal": "state", "twister_legacy": "twister"}

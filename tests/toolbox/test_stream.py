@@ -10,7 +10,8 @@ import pytest
 from support import TEN_P, TEN_T, output_of
 
 from lvqnet.matlab import lvqnet, rand, randi, randn, randperm, rng, train
-from lvqnet.toolbox.stream import seeded, stream_for
+from lvqnet.toolbox.generators.seeding import seeded
+from lvqnet.toolbox.stream import stream_for
 
 
 def test_sizes_are_matlabs():
