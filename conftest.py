@@ -13,7 +13,7 @@ os.environ["MPLBACKEND"] = "Agg"
 
 @pytest.fixture(autouse=True)
 def fresh_start(tmp_path, monkeypatch):
-    lvqnet.rng(0)
+    lvqnet.rng("default")
     monkeypatch.chdir(tmp_path)
     yield
     if "matplotlib.pyplot" in sys.modules:

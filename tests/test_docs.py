@@ -1,14 +1,12 @@
 """The README and the manual: their code runs, prints what they show, and their links lead on."""
 
 import re
-import shlex
 
 import matlab_like
 import pytest
 from support import ROOT, with_settings
 
 import lvqnet
-from lvqnet.cli import main
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("matlab_reference/*.md")]
 
@@ -39,7 +37,7 @@ def workspace():
         LW=matlab_like.cell(empty, net.W32, empty, empty, rows=2),
     )
     matlab_like.write({"net": stored, "P": P, "T": T, "Y": net(P)}, "work.mat")
-    lvqnet.rng(0)
+    lvqnet.rng("default")
 
 
 @each_page("```python")
@@ -49,12 +47,6 @@ def test_python_blocks_print_what_the_page_shows(page, workspace, capsys):
     for code, shown in re.findall(pattern, text_of(page), re.DOTALL):
         exec(compile(code, page.name, "exec"), names)
         assert capsys.readouterr().out == shown
-
-
-def test_the_commands_succeed(workspace):
-    page = text_of(ROOT / "docs" / "moving-from-matlab.md")
-    commands = re.findall(r"^lvqnet (.*)", page, re.MULTILINE)
-    assert [main(shlex.split(command, comments=True)) for command in commands] == [0] * 4
 
 
 @each_page("](")

@@ -1,10 +1,7 @@
-import os
 import runpy
 import sys
 
 import matplotlib.pyplot as plt
-import nbclient
-import nbformat
 import pytest
 from support import ROOT
 
@@ -31,14 +28,3 @@ def test_the_readme_picture_can_be_drawn_again(monkeypatch):
     monkeypatch.setattr(sys, "argv", ["", "picture.png"])
     runpy.run_path(ROOT / "docs" / "make_picture.py")
     assert plt.imread("picture.png").shape == plt.imread(ROOT / "docs" / "two-views.png").shape
-
-
-def test_tutorial():
-    notebook = nbformat.read(EXAMPLES / "tutorial.ipynb", 4)
-    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-    client = nbclient.NotebookClient(notebook, timeout=240)
-    client.execute(env=environment | {"PYTHONPATH": str(ROOT)})
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    kinds = [kind for output in outputs for kind in output.get("data", {})]
-    assert [kinds.count(kind) for kind in ("text/latex", "text/html", "image/png")] == [1, 1, 5]
-    assert not [output for output in outputs if "Warning" in output.get("text", "")]

@@ -1,5 +1,6 @@
 """What numba keeps on disk for us, seen without importing numba."""
 
+import hashlib
 import os
 from contextlib import suppress
 from functools import cache
@@ -10,8 +11,6 @@ _ENGINE = Path(__file__).parent
 
 @cache
 def _edition() -> str:
-    import hashlib
-
     sources = sorted([*_ENGINE.glob("*.py"), *_ENGINE.with_name("core").glob("*.py")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:8]
 

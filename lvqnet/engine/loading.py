@@ -93,6 +93,8 @@ def _load(parts: list[str], given_up: threading.Event) -> None:
 
     from .compiler import rule_address
 
+    import_module(".twins", __package__)  # here, so that no later import can meet a fork
+
     with event.install_listener("numba:run_pass", Watcher()):
         for part in parts:
             if part in RULES:

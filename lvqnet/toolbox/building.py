@@ -140,6 +140,10 @@ def configure(net: Network, P: ArrayLike, T: ArrayLike) -> Network:
             f"T must have {S2} rows (one a class), got {data.S2}. ind2vec(classes, {S2}) keeps a "
             "row for each."
         )
+    if net.configured:  # names of other sizes were those of other data
+        net, (R, S2) = net.copy(), (net.W21.shape[1], layers_of(net).S2)
+        net.inputNames = net.inputNames if len(data.P) == R else None
+        net.classNames = net.classNames if data.S2 == S2 else None
     return _sized(net, data)
 
 

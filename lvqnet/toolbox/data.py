@@ -9,8 +9,8 @@ from . import matrices
 from .checks import size
 from .encoding import target_classes, target_matrix
 from .magnitudes import box_of, require_measurable
-from .names import matching_order, row_names
-from .network import Network, layers_of, samples_for
+from .names import in_input_order, matching_order, row_names
+from .network import Network, layers_of
 
 
 class Labelled(NamedTuple):
@@ -44,10 +44,10 @@ def labelled(P: Any, T: Any, net: Network | None = None, as_matlab: bool = False
         )
 
     inputNames, classNames = _names(P, len(samples)), _names(T, targets.shape[0])
-    if net is not None and net.inputNames and inputNames:
-        samples, inputNames = samples_for(net, P), None
-    elif R is not None:
+    if R is not None:
         matrices.inputs(samples, R)
+    if net is not None and net.inputNames and inputNames:
+        samples, inputNames = in_input_order("P", samples, inputNames, net.inputNames), None
     classes, S2 = target_classes(targets), targets.shape[0]
     if sized is not None and sized.S2 != S2:
         hint = f" ind2vec(classes, {sized.S2}) keeps a row for each." if sized.S2 > S2 else ""

@@ -35,6 +35,9 @@ def numeric(name: str, value: Any) -> Floats:
     try:
         array = np.asarray(value)
     except ValueError as error:
+        if outputs := getattr(value, "_fields", None):
+            hint = f"That is several outputs: write {', '.join(outputs)} = ..."
+            raise ValueError(f"{expected}, got a {type(value).__name__}. {hint}") from None
         raise ValueError(f"{expected}, got {checks.brief(value)}") from error
     kind = array.dtype.kind
     is_text = kind in "US" or (kind == "O" and any(isinstance(x, str | bytes) for x in array.flat))

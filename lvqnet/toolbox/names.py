@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Ints
+from ..core.arrays import Floats, Ints
 from . import checks
 
 
@@ -39,8 +39,10 @@ def matching_order(wanted: Sequence[str], given: Sequence[str]) -> Ints | None:
     return order
 
 
-def input_order(name: str, wanted: Sequence[str], given: Sequence[str]) -> Ints:
-    """Return the rows of samples in a network's order, and refuse other names."""
+def in_input_order(name: str, P: Floats, given: list[str], wanted: list[str]) -> Floats:
+    """Put the rows of P in a network's order, and refuse other names."""
+    if given == wanted:
+        return P
     order = matching_order(wanted, given)
     if order is None:
         lacking = sorted(set(wanted) - set(given)) or wanted
@@ -49,7 +51,7 @@ def input_order(name: str, wanted: Sequence[str], given: Sequence[str]) -> Ints:
             f"{checks.listed(map(repr, lacking))}, and has {checks.listed(map(repr, given))}. "
             f"To match by position, pass {name}.to_numpy()."
         )
-    return order
+    return P[order]
 
 
 def class_label(classNames: Sequence[str] | None, k: int) -> str:

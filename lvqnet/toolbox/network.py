@@ -20,7 +20,7 @@ from ..core.layers import NO_CLASS, Layers, one_hot
 from ..core.rules import Rule
 from . import checks, matrices, summaries
 from .magnitudes import crowded, require_measurable
-from .names import checked_names, input_order, row_names
+from .names import checked_names, in_input_order, row_names
 from .own_rule import OwnRule, find_rule
 from .paths import Cell, WeightSettings, property_named
 from .ranges import at_middle
@@ -415,8 +415,8 @@ def samples_for(net: Network, P: Any, name: str = "P") -> Floats:
     samples = matrices.inputs(P, as_network(net).W21.shape[1], name)
     if net._inputNames and (given := row_names(P)) and len(given) == len(samples):
         is_one_input = len(samples) == 1 and np.ndim(P) == 1  # a Series's index then names samples
-        if given != net._inputNames and not is_one_input:
-            return samples[input_order(name, net._inputNames, given)]
+        if not is_one_input:
+            return in_input_order(name, samples, given, net._inputNames)
     return samples
 
 

@@ -29,7 +29,8 @@ def mse(*arrays: object) -> float:
     Parameters
     ----------
     *arrays
-        The errors T - Y; or the targets and the outputs, each of shape (S2, Q).
+        The errors T - Y; or the targets and the outputs, each of shape (S2, Q). A sample whose
+        targets are all NaN is left out, so ``T * tr.testMask[1]`` gives the test set's error.
 
     Returns
     -------
@@ -43,14 +44,17 @@ def mse(*arrays: object) -> float:
     if len(arrays) == 3 and hasattr(arrays[0], "performFcn"):
         arrays = arrays[1:]
     if len(arrays) == 1:
-        E = matrices.finite_matrix("E", arrays[0])
+        E = matrices.matrix("E", arrays[0])
     elif len(arrays) == 2:
-        T, Y = matrices.finite_matrix("T", arrays[0]), matrices.finite_matrix("Y", arrays[1])
+        T, Y = matrices.matrix("T", arrays[0]), matrices.finite_matrix("Y", arrays[1])
         _same_shape(T, Y)
         E = T - Y
     else:
         raise TypeError(f"mse takes (E), (T, Y) or (net, T, Y), got {len(arrays)} arguments")
-    return float(np.mean(E**2))
+    masked = np.isnan(E).all(axis=0)
+    matrices.require_finite("E" if len(arrays) == 1 else "T", np.where(masked, 0, E))
+    E = E[:, ~masked] if masked.any() else E
+    return float(np.mean(E**2)) if E.size else np.nan
 
 
 class _Outputs(NamedTuple):

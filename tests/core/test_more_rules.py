@@ -14,6 +14,7 @@ from lvqnet import (
     iris_dataset,
     learnglvq,
     learnlv3,
+    learnlv20,
     learnlv21,
     learnolv1,
     load,
@@ -105,6 +106,21 @@ def test_equal_to_rs_class_package(theirs, ours, both_paths):
         net.trainParam.decay = "linear"
     P, T = (array[:, np.array(R_CLASS["order_from_1"]) - 1] for array in iris_dataset())
     assert train(with_settings(net, epochs=1, goal=-1), P, T).W21.tolist() == R_CLASS[theirs]
+
+
+@pytest.mark.parametrize(
+    ("classes", "p", "moves"),
+    [([2, 1], 4, [-2, -2.5]), ([2, 1], 1, [0, 0]), ([1, 2], 4, [0, 0]), ([2, 2], 4, [0, 0])],
+)
+def test_kohonens_first_lvq2_by_hand(classes, p, moves):
+    assert learnlv20([[0], [9]], ind2vec(classes, 2), [p], [1, 0], 0.5)[:, 0].tolist() == moves
+
+
+def test_a_decay_factor_by_hand(both_paths):
+    net = with_settings(Network([[0]], [[1]]), epochs=3, goal=None, keep="last", decay=0.5)
+    net.learnParam.lr = 0.5
+    net = train(net, [64], [1])
+    assert (net.W21.item(), net.learnParam.lr) == (32 + 8 + 3, 0.5)
 
 
 def test_decay_needs_an_end():

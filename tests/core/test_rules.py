@@ -1,3 +1,5 @@
+import functools
+
 import numpy as np
 import pytest
 from support import TEN_P, TEN_T, from_midpoint, may_train_badly, ten_point_net, with_settings
@@ -109,3 +111,46 @@ def test_a_faulty_rule_is_named(rule, message):
 def test_bad_arguments(change, message):
     with pytest.raises(ValueError, match=message):
         learnlv1(**{"W21": [[0], [9]], "W32": np.eye(2), "p": [4], "t": [1, 0]} | change)
+
+
+def test_a_rule_that_returns_nan_is_stopped_at_once():
+    calls = []
+
+    def faulty(W21, W32, p, t):
+        calls.append(p)
+        return np.full(W21.shape, np.nan if len(calls) == 3 else 0.0)
+
+    with pytest.raises(ValueError, match=r"faulty must return numbers.*dW21\[0, 0\] is NaN"):
+        train(lvqnet(5, learnFcn=faulty), TEN_P, TEN_T)
+    assert len(calls) == 3
+
+
+def test_a_rule_that_returns_the_new_weights_is_asked_about():
+    def new_weights(W21, W32, p, t):
+        return W21 + learnlv1(W21, W32, p, t)
+
+    with pytest.warns(UserWarning, match="Does new_weights return the change"):
+        assert np.abs(train(lvqnet(6, learnFcn=new_weights), *iris_dataset()).W21).max() < 10
+
+
+def test_a_rules_parameters_may_have_any_name():
+    seen = []
+
+    def rule(W21, W32, p, t, items=1, keys=2, get=3, rules=4, update=5, title=6):
+        seen.append((items, keys, get, rules, update, title))
+        return np.zeros_like(W21)
+
+    net = lvqnet(5, learnFcn=rule)
+    net.learnParam.keys = 20
+    net.learnParam = {"items": 10}
+    net = train(net, TEN_P, TEN_T, callback=repr).copy()
+    assert seen[0] == tuple(dict(net.learnParam).values()) == (10, 20, 3, 4, 5, 6)
+    assert (net.learnParam.items, "keys=20" in repr(net)) == (10, True)
+
+
+def test_a_decorated_built_in_rule_is_a_users_own():
+    @functools.wraps(learnlv1)
+    def still(*sample, lr):
+        return 0 * learnlv1(*sample, lr)
+
+    assert lvqnet(4, learnFcn=still).learnFcn is still

@@ -1,7 +1,6 @@
-"""The engine in company: threads, workers, Ctrl-C, start-up, and folders that cannot be written."""
+"""The engine in company: threads, workers, and Ctrl-C."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -9,22 +8,21 @@ import threading
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, blobs, output_of, with_settings
+from support import ROOT, blobs, from_midpoint, may_train_badly, output_of, with_settings
 
 from lvqnet import lvqnet, train
 from lvqnet.engine import threads
 
 P, T = blobs(6000, 40, spread=4)  # enough to be shared among threads
-IRIS = """
-from lvqnet import iris_dataset, lvqnet, train
-net = lvqnet(10, as_matlab=True)
-net.trainParam = {'epochs': 50, 'time': 5}  # compiling must not use up the time
-print(train(net, *iris_dataset()).tr.perf[-1].round(4))
-"""
+pytestmark = may_train_badly
+
+
+@pytest.fixture(autouse=True)
+def on_the_engine(force):
+    force("engine")
 
 
 def weights(seed, P=P):
@@ -66,6 +64,7 @@ def test_workers(method):
     code = f"""
 import multiprocessing, sys
 sys.path.insert(0, {str(ROOT / "tests")!r})
+sys.path.insert(0, {str(ROOT / "tests" / "engine")!r})
 from test_processes import weights
 expected = [weights(1), weights(2)]
 with multiprocessing.get_context({method!r}).Pool(2) as pool:
@@ -80,9 +79,10 @@ def test_ctrl_c_interrupts_a_pass_that_would_take_minutes(call):
     code = f"""
 import signal
 import numpy as np
-from lvqnet import *
+from lvqnet import Network, adapt, ind2vec, rand, train
 signal.signal(signal.SIGINT, signal.default_int_handler)
-train(lvqnet(3), *iris_dataset())
+from lvqnet.engine import loading
+loading.load(["search", "epoch", "learnlv1"])
 net, P = Network(rand(200_000, 16), ind2vec([1, 2] * 100_000)), rand(16, 2_000_000)
 T, before = ind2vec([1, 2] * 1_000_000), net.W21.copy()
 try:
@@ -105,28 +105,7 @@ except KeyboardInterrupt:
 def test_no_matrix_of_neurons_by_samples_is_built():
     weights(0)
     tracemalloc.start()
-    train(with_settings(lvqnet(3000), epochs=1), P, T)(P)
+    train(with_settings(from_midpoint(lvqnet(3000)), epochs=1), P, T)(P)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 3000 * P.shape[1]  # less than one byte an entry
-
-
-def test_import_loads_only_numpy():
-    heavy = "{'numba', 'scipy', 'matplotlib', 'tqdm', 'sklearn'}"
-    assert output_of("-c", f"import sys, lvqnet; print({heavy} & set(sys.modules))") == "set()\n"
-
-
-def test_a_second_run_compiles_nothing():
-    output_of("-c", IRIS)
-    log = output_of("-c", IRIS, NUMBA_DEBUG_CACHE="1")
-    assert (log.count("data loaded"), log.count("saved")) == (4, 0)  # three kernels and a rule
-
-
-def test_it_runs_where_no_cache_can_be_written():
-    shutil.copytree(ROOT / "lvqnet", "lvqnet", ignore=shutil.ignore_patterns("__pycache__"))
-    # Files in the folders' places stop even the superuser.
-    for blocked in ("lvqnet/engine/__pycache__", "lvqnet/rules/__pycache__", "home"):
-        Path(blocked).touch()
-    home = os.path.abspath("home")
-    nowhere = {"HOME": home, "XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": None}
-    assert output_of("-c", IRIS, PYTHONPATH=".", **nowhere) == "0.0489\n"

@@ -136,3 +136,10 @@ def test_init_without_data_waits_for_them():
 def placed(net, seed):
     rng(seed)
     return init(net, TEN_P, TEN_T).W21
+
+
+def test_the_warning_names_the_classes_that_changed():
+    with pytest.warns(
+        UserWarning, match=r"So class \d+ gets 1, not [02](; class \d+ gets 1, not [02])*\. "
+    ):
+        assert counts(newlvq([[0, 1]], 19, [1 / 19] * 19)) == [1] * 19

@@ -59,7 +59,7 @@ def test_the_stream_is_matlabs_and_leaves_numpy_alone():
     rng("default")
     assert rand(1, 3).round(4).tolist() == [[0.8147, 0.9058, 0.127]]
     rng(1)
-    assert rand(2).round(15).tolist() == [0.417022004702574, 0.720324493442158]
+    assert rand(1, 2).round(15).tolist() == [[0.417022004702574, 0.720324493442158]]
     rng(1)
     assert randperm(2).tolist() == [0, 1]
     assert np.array_equal(np.random.get_state()[1], before)
@@ -112,3 +112,13 @@ def test_iris_is_fishers_table():
     assert (P.shape, T.sum(axis=1).tolist()) == ((4, 150), [50, 50, 50])
     # Rows 35 and 38, which some copies of the table have wrong.
     assert P[:, [34, 37]].T.tolist() == [[4.9, 3.1, 1.5, 0.2], [4.9, 3.6, 1.4, 0.1]]
+
+
+def test_class_numbers_are_not_outputs():
+    with pytest.raises(ValueError, match=r"Y must hold outputs.*it has 2.*ind2vec"):
+        confusion([0, 0, 1, 1], [1, 1, 2, 2])
+
+
+def test_an_all_zero_output_is_a_mistake():
+    c, cm, ind, per = confusion([[1, 1], [0, 0]], [[1, 0], [0, 0]])
+    assert (c, cm.tolist(), ind[0][0].tolist(), per[0, 0]) == (0.5, [[1, 0], [0, 0]], [0], 1)

@@ -1,12 +1,14 @@
 """Ordinary variations of the data give the same result; bad data get a clear error."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
 from support import TEN_P, TEN_T, blobs, counts, may_train_badly, ten_point_net, with_settings
 
-from lvqnet import adapt, configure, ind2vec, init, lvqnet, scores, sim, train
+from lvqnet import adapt, configure, ind2vec, init, lvqnet, mapminmax, scores, sim, train
 
 pytestmark = may_train_badly
 P = np.random.default_rng(0).integers(0, 256, (9, 20)).astype(float)
@@ -131,3 +133,28 @@ def test_no_call_changes_its_arguments(function):
     result.W21[:] = 0
     assert repr(net) == summary
     assert all(map(np.array_equal, (net.W21, P, T), (W21, TEN_P, TEN_T)))
+
+
+@pytest.mark.parametrize("cell", ["?", "1,5", "Smith"])
+def test_a_bad_cell_is_named(cell):
+    table = pd.DataFrame({"length": TEN_P[0], "width": TEN_P[1].astype(str).astype(object)})
+    table.loc[7, "width"] = cell
+    message = f"P[1, 7] (input 'width', sample 7, counting from 0) is {cell!r}"
+    with pytest.raises((TypeError, ValueError), match=re.escape(message)):
+        train(lvqnet(4), table.T, TEN_T)
+
+
+def test_several_outputs_in_the_place_of_one():
+    with pytest.raises(ValueError, match=r"several outputs: write y, settings = "):
+        train(lvqnet(), mapminmax(P), T)
+
+
+def test_text_labels_are_told_how_to_become_numbers():
+    for call in (ind2vec, lambda labels: train(lvqnet(), [[1, 2, 3]], labels)):
+        with pytest.raises(TypeError, match=r"is 'cat'.*np\.unique\(labels, return_inverse"):
+            call(["cat", "dog", "cat"])
+
+
+def test_a_tables_column_names_are_not_taken_for_methods():
+    table = pd.DataFrame(P[:, :4], columns=["filled", "toarray", "tocsc", "dtype"])
+    assert np.array_equal(trained(P, T)(table), trained(P, T)(P[:, :4]))

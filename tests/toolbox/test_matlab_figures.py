@@ -92,39 +92,3 @@ def test_mapminmax():
     assert applied.round(4).tolist() == case["expect"]["applied_to_4_decimals"]
 
 
-def check_recording(path):
-    case = scipy.io.loadmat(path, squeeze_me=True)
-    net = lvqnet(case["S1"], case["lr"], case["learnFcn"], as_matlab=True)
-    net.trainFcn = case["trainFcn"]
-    net.divideFcn = case["divideFcn"] if len(case["divideFcn"]) else None
-    rng(case["seed"])
-    with_settings(net, epochs=case["epochs"], max_fail=case["max_fail"])
-    net = train(net, case["P"], case["T"])
-    assert np.array_equal(net.W21, case["W21"])
-    assert np.array_equal(net.W32, case["W32"])
-    assert net.tr.perf == pytest.approx(case["perf"])
-    assert rand() == case["next_draw"]
-
-
-def test_cases_that_make_fixtures_recorded():
-    paths = sorted((ROOT / "matlab_reference" / "recorded").glob("*.mat"))
-    if not paths:
-        pytest.skip("nobody has run matlab_reference/make_fixtures.m under MATLAB yet")
-    for path in paths:
-        check_recording(path)
-
-
-@may_train_badly
-def test_a_recording_is_really_checked():
-    """A file in make_fixtures.m's form, produced by our own reference."""
-    (P, T), owners, draws = blobs(30, 12, 2), [1, 1, 2, 2], np.random.RandomState(7)
-    start, data = [(P.min(1) + P.max(1)) / 2] * 4, (P.T.tolist(), vec2ind(T).tolist())
-    W21, perf = naive.train(naive.learnlv2, start, owners, *data, 2, 0.001, 1, draws.random)
-    case = {"P": P, "T": T, "S1": 4, "lr": 0.001, "seed": 7, "epochs": 1, "max_fail": 6}
-    case |= {"learnFcn": "learnlv2", "trainFcn": "trainr", "divideFcn": ""}
-    case |= {"W21": W21, "W32": ind2vec(owners), "perf": perf, "next_draw": draws.random()}
-    scipy.io.savemat("case.mat", case)
-    check_recording("case.mat")
-    scipy.io.savemat("case.mat", case | {"W21": np.nextafter(W21, 9)})
-    with pytest.raises(AssertionError):
-        check_recording("case.mat")

@@ -194,3 +194,26 @@ def test_progress_bar(terminal, showWindow, wait, shown, monkeypatch):
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     train(noisy_net(epochs=5, showWindow=showWindow), P, T)
     assert ("5/5" in screen.getvalue()) if shown else screen.getvalue() == ""
+
+
+@pytest.mark.parametrize("where", ["snapshot", "original"])
+def test_a_rate_changed_in_a_callback_takes_effect(where, both_paths):
+    net = with_settings(Network([[0]], [[1]]), epochs=3, goal=None, keep="last")
+    net.learnParam.lr = 0.5
+
+    def halve(snapshot):
+        (snapshot if where == "snapshot" else net).learnParam.lr /= 2
+
+    assert train(net, [64], [1], callback=halve).W21 == 32 + 8 + 3
+
+
+def test_a_rule_changed_in_a_callback_takes_effect():
+    def switch(snapshot):
+        snapshot.learnFcn = "learnlv2"
+
+    first = train(noisy_net(epochs=1, keep="last"), P, T, rng=(stream := np.random.default_rng(1)))
+    first.learnFcn = "learnlv2"
+    net = train(
+        noisy_net(epochs=2, keep="last"), P, T, rng=np.random.default_rng(1), callback=switch
+    )
+    assert np.array_equal(net.W21, train(first, P, T, rng=stream).W21)
