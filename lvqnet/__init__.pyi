@@ -1,6 +1,10 @@
 from .files.generating import genFunction as genFunction
 from .files.loading import load as load
 from .files.saving import save as save
+from .files.tables.reading import read_table as read_table
+from .fitting.readings import probabilities as probabilities
+from .fitting.readings import relevances as relevances
+from .fitting.selection import fitlvq as fitlvq
 from .plots.diagram import view as view
 from .plots.regions import plotregions as plotregions
 from .plots.regions import plotvec as plotvec

@@ -3,11 +3,9 @@
 import hashlib
 import json
 
-import naive
 import numpy as np
 import pytest
-import scipy.io
-from support import ROOT, blobs, counts, from_midpoint, may_train_badly, with_settings
+from support import ROOT, counts, from_midpoint, with_settings
 
 from lvqnet import (
     configure,
@@ -19,7 +17,6 @@ from lvqnet import (
     newlvq,
     perform,
     rand,
-    rng,
     train,
     vec2ind,
 )  # fmt: skip
@@ -90,5 +87,3 @@ def test_mapminmax():
     applied = mapminmax("apply", case["apply_to"], settings)
     assert y.round(4).tolist() == case["expect"]["y_to_4_decimals"]
     assert applied.round(4).tolist() == case["expect"]["applied_to_4_decimals"]
-
-
