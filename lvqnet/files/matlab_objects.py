@@ -1,7 +1,7 @@
 """Turn the `network` object that MATLAB's toolbox saves into one of ours."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..toolbox import checks, matrices
 from ..toolbox.network import Network, blank, checked_layers, with_layers
 from ..toolbox.own_rule import OwnRule
 from ..toolbox.settings import Settings
-from .layout import stored_ranges
+from .layout import keep_ignored_rate, stored_ranges
 
 
 def why_not_lvq(fields: dict[str, Any]) -> str | None:
@@ -97,7 +97,6 @@ def _optional(source: str) -> Iterator[None]:
 
 def _copy_settings(net: Network, fields: dict[str, Any], source: str) -> None:
     def copy(stored: Any, settings: Settings) -> None:
-        # What MATLAB stores and ignores, such as trainParam.lr, is passed over.
         for name in settings:
             if isinstance(stored, Mapping) and name in stored and name not in ours_alone:
                 with _optional(source):
@@ -122,5 +121,8 @@ def _copy_settings(net: Network, fields: dict[str, Any], source: str) -> None:
         net.divideFcn = None
     if _text(fields.get("version")) == "6":
         net.trainParam.epochs = 100
+    net.trainParam.max_fail = np.inf  # a release that stores none never stops on validation
     copy(fields.get("trainParam"), net.trainParam)
+    with suppress(TypeError, ValueError):  # it has no effect, whatever it holds
+        keep_ignored_rate(net, fields.get("trainParam", {}))
     copy(fields.get("divideParam"), net.divideParam)

@@ -7,7 +7,7 @@ import scipy.io
 from ..toolbox.network import Network, as_network
 from . import layout
 from .reading import MAX_FILE_BYTES, FilePath, as_path, read
-from .writing import replacing
+from .writing import check_replaceable, replacing
 
 
 def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
@@ -30,14 +30,24 @@ def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
     >>> load("net.mat").learnParam
     learnParam(lr=0.1)
     """
-    struct, path = layout.to_struct(as_network(net)), as_path(path)
-    if not path.suffix and not path.exists():
-        path = path.with_suffix(".mat")
+    struct, path = layout.to_struct(as_network(net)), _with_extension(path)
     with replacing(path, _holds_only_our_network, overwrite) as file:
         # Uncompressed: the reader's memory limit grows with the size of the file.
         scipy.io.savemat(file, {"net": struct})  # type: ignore[arg-type]
         if file.tell() > MAX_FILE_BYTES:
             raise ValueError(f"net takes {file.tell():,} bytes, past the limit that `load` reads")
+
+
+def save_target(path: FilePath, overwrite: bool) -> Path:
+    """Return the file that `save` would write, or raise what it would."""
+    path = _with_extension(path)
+    check_replaceable(path, _holds_only_our_network, overwrite)
+    return path
+
+
+def _with_extension(path: FilePath) -> Path:
+    path = as_path(path)
+    return path if path.suffix or path.exists() else path.with_suffix(".mat")
 
 
 def _holds_only_our_network(path: Path) -> bool:

@@ -11,13 +11,14 @@ from typing import BinaryIO
 from ..toolbox import checks
 
 
-@contextmanager
-def replacing(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> Iterator[BinaryIO]:
-    """Yield a new file that takes the place of `path` once it is complete."""
+def check_replaceable(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> None:
+    """Raise what `replacing` would, so that long work need not be done first."""
     overwrite = checks.switch("overwrite", overwrite)
-    target = path.resolve()  # write through a link, not over it
+    target = path.resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(target.parent, os.W_OK):
+        raise PermissionError(f"cannot write {path}: its folder is read-only")
     if target.exists():
         if not target.is_file():
             raise FileExistsError(f"cannot write {path}: it is not a regular file")
@@ -28,6 +29,13 @@ def replacing(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> I
                 f"{path} holds something that lvqnet did not write, which would be lost. "
                 "Choose another name, or ask to overwrite (overwrite=True)."
             )
+
+
+@contextmanager
+def replacing(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> Iterator[BinaryIO]:
+    """Yield a new file that takes the place of `path` once it is complete."""
+    check_replaceable(path, is_ours, overwrite)
+    target = path.resolve()  # write through a link, not over it
     partial = target.with_name(f".lvqnet-{secrets.token_hex(8)}.part")
     try:
         with partial.open("xb") as file:

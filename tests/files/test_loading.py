@@ -24,11 +24,11 @@ def test_weights_and_settings_come_across(compressed):
         "trainc",
         7,
         "last",
-        6,
+        np.inf,
     )
     assert net.divideParam == {"trainInd": [0, 1, 2], "valInd": [3], "testInd": []}
     assert init(net).W21[0].tolist() == [3, 4]
-    settings.goal = -1
+    settings.goal, settings.max_fail = -1, 6
     trained = train(net, TEN_P, TEN_T)
     assert (trained.tr.stop, trained.tr.valInd.tolist()) == ("validation", [3])
     assert not np.array_equal(trained.W21, W21)

@@ -88,8 +88,8 @@ def test_a_users_rule_is_saved_by_name_and_never_run():
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(ValueError, match=r"format version 2.*upgrade"):
-        load(write({"net": {"lvqnet_format": 2.0}}))
+    with pytest.raises(ValueError, match=r"format version 3.*upgrade"):
+        load(write({"net": {"lvqnet_format": 3.0}}))
 
 
 @pytest.mark.parametrize("kind", ["workspace", "toolbox network", "ours and more", "text"])
