@@ -121,21 +121,30 @@ def test_adapt_refuses_to_diverge():
 
 
 @may_train_badly
-def test_when_the_start_competes():
-    P, T = blobs(spread=2)
-    rough = with_settings(lvqnet(6, 0.3), epochs=2)
-    placed = train(rough, P, T, rng=1).tr
-    assert (placed.best_epoch, placed.stop) == (0, "epochs")
+@pytest.mark.parametrize(
+    ("start", "epochs", "stop", "best_epoch"),
+    [
+        ("kmeans", 2, "epochs", 0),
+        ("given", 2, "epochs", 1),  # or a loop of one-epoch calls would never move
+        ("given", 1000, "diverged", 0),
+        ("midpoint", 2, "epochs", 1),
+        ("midpoint", 1000, "diverged", 1),
+    ],
+)
+def test_when_a_start_that_training_only_spoils_is_returned(start, epochs, stop, best_epoch):
+    def drive_off_the_first_neuron(W21, W32, p, t):
+        return np.array([[-100.0], [0]])
 
-    given = train(with_settings(rough.copy(), epochs=0), P, T, rng=0)
-    tr = train(with_settings(given, epochs=2), P, T, rng=0).tr
-    assert tr.perf[0] < tr.best_perf  # or a loop of one-epoch calls would never move
-    tr = train(with_settings(given, epochs=1000), P, T, rng=0).tr
-    assert (tr.best_epoch, tr.stop) == (0, "diverged")
-
-    T = ind2vec(np.where(np.arange(90) % 9, 1, 2))  # the first neuron's class is the common one
-    tr = train(from_midpoint(with_settings(lvqnet(9, 0.9), epochs=1)), P, T, rng=0).tr
-    assert tr.perf[0] < tr.best_perf
+    net = with_settings(
+        newlvq([0, 9], 2, [0.5, 0.5], None, drive_off_the_first_neuron), epochs=epochs
+    )
+    if start == "given":
+        net.W21 = [[1], [9]]
+    else:
+        net.initFcn = start
+    tr = train(net, [0, 1, 2, 9], ind2vec([1, 1, 1, 2])).tr
+    assert tr.perf[0] < tr.perf[1:].min()
+    assert (tr.stop, tr.best_epoch) == (stop, best_epoch)
 
 
 def test_the_first_epoch_runs_and_wins_a_tie():
