@@ -4,13 +4,12 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from sys import float_info
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from .arrays import Floats, Ints
-from .layers import NO_CLASS, Layers
+from .layers import Layers
 
 Learn: TypeAlias = Callable[[Layers, Floats, int, float], Floats]  # a rule: it returns dW21
 
@@ -50,12 +49,11 @@ def present(
 
 
 def error(targets: Ints, outputs: Ints, S2: int) -> float:
-    """Return the mean of (T - Y)^2, from class numbers; NaN for no samples."""
-    if len(targets) == 0:
-        return math.nan
+    """Return the mean of (T - Y)^2, from class numbers."""
     # A mistake makes two entries of T - Y non-zero; an all-zero output, only one.
-    entries = 2 * np.count_nonzero(targets != outputs) - np.count_nonzero(outputs == NO_CLASS)
-    return int(entries) / (S2 * len(targets))
+    mistakes = np.count_nonzero(targets != outputs)
+    all_zero = len(outputs) - np.count_nonzero(outputs)
+    return (2 * int(mistakes) - int(all_zero)) / (S2 * len(targets))
 
 
 @dataclass
@@ -69,14 +67,14 @@ class Record:
     time: list[float] = field(default_factory=list)
     last: Epoch = field(init=False)
     best: Epoch = field(init=False)
-    move: Floats | None = None  # how W21 changed over the last epoch
+    before_last: Epoch = field(init=False)
     stop: str | None = None
 
     def add(self, layers: Layers, winners: Ints, samples: Samples, seconds: float) -> None:
         """Measure the errors of an epoch that has just ended."""
-        number, outputs = len(self.perf), layers.outputs(winners)
+        number, targets, outputs = len(self.perf), samples.targets, layers.outputs(winners)
         for errors, part in zip((self.perf, self.vperf, self.tperf), samples.sets, strict=True):
-            errors.append(error(samples.targets[part], outputs[part], layers.S2))
+            errors.append(error(targets[part], outputs[part], layers.S2) if len(part) else math.nan)
         self.time.append(seconds)
 
         if number == 0 or self.vperf[-1] < self._lowest_vperf:
@@ -85,16 +83,21 @@ class Record:
         else:
             self.val_fail.append(self.val_fail[-1] + (self.vperf[-1] > self._lowest_vperf))
 
-        self.move = layers.W21 - self.last.layers.W21 if number else None
-        self.last = Epoch(number, layers.copy(), winners)
+        epoch = Epoch(number, layers.copy(), winners)
+        self.before_last, self.last = self.last if number else epoch, epoch
         # Epoch 1 always replaces the start: on imbalanced data, the midpoint often scores best.
-        if number <= 1 or self.score(self.last) < self.score(self.best):
-            self.best = self.last
+        if number <= 1 or self.score(epoch) < self.score(self.best):
+            self.best = epoch
 
     def score(self, epoch: Epoch) -> float:
         """Return the validation error or, with no validation set, the training error."""
         vperf = self.vperf[epoch.number]
         return self.perf[epoch.number] if math.isnan(vperf) else vperf
+
+
+def overflowed(W21: Floats) -> bool:
+    """Whether a weight has become Inf or NaN."""
+    return not np.isfinite(W21).all()
 
 
 @dataclass
@@ -111,7 +114,7 @@ class Plan:
     min_epochs: int = 0
     decay: float = 1.0  # multiplies the rate after each epoch
     linear: bool = False  # whether the rate falls with each update, toward 0 at `epochs`
-    bounds: tuple[Floats | float, Floats | float] = (-float_info.max, float_info.max)
+    diverged: Callable[[Floats], bool] = overflowed  # asked of W21 after each epoch
 
     def order(self, training: Ints) -> Ints:
         """Return an epoch's samples. MATLAB draws them with replacement."""
@@ -125,14 +128,9 @@ class Plan:
         total = float(n * self.epochs)
         return self.lr * (total - epochs_done * n - np.arange(n)) / total
 
-    def diverged(self, W21: Floats) -> bool:
-        """Whether a weight has left its bounds, or is NaN."""
-        low, high = self.bounds
-        return not ((low <= W21) & (high >= W21)).all()
-
     def reason_to_stop(self, record: Record) -> str | None:
         """Return the first that holds, in MATLAB's order."""
-        epoch, move = record.last.number, record.move
+        epoch = record.last.number
         if epoch < min(self.min_epochs, self.epochs):
             return None
         if record.perf[-1] <= self.goal:
@@ -143,7 +141,8 @@ class Plan:
             return "time"
         if record.val_fail[-1] >= self.max_fail:
             return "validation"
-        if self.min_change is not None and move is not None:
+        if self.min_change is not None and epoch > 0:
+            move = record.last.layers.W21 - record.before_last.layers.W21
             return "min_change" if np.linalg.norm(move, axis=1).max() <= self.min_change else None
         return None
 

@@ -8,7 +8,7 @@ from ..core.arrays import Floats, Ints
 from . import matrices
 from .checks import size
 from .encoding import target_classes, target_matrix
-from .magnitudes import box_of, require_measurable
+from .magnitudes import measured as measured
 from .names import in_input_order, matching_order, row_names
 from .network import Network, layers_of
 
@@ -59,16 +59,6 @@ def labelled(P: Any, T: Any, net: Network | None = None, as_matlab: bool = False
         classes = classes if order is None else order[classes - 1] + 1
     as_matlab = as_matlab if net is None else net.as_matlab
     return Labelled(samples, classes, S2, measured(samples, as_matlab), inputNames, classNames)
-
-
-def measured(P: Floats, as_matlab: bool = False) -> Floats:
-    """Return each input's range, once it is sure that distances between samples can be measured."""
-    box = box_of(P)
-    try:
-        require_measurable(box)
-    except ValueError:
-        require_measurable(P, None, as_matlab)  # to name the value's own place
-    return box
 
 
 def _names(table: Any, rows: int) -> list[str] | None:

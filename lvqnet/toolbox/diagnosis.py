@@ -4,7 +4,8 @@ import numpy as np
 
 from ..core.rules import Rule
 from . import checks
-from .job import REACH, Job
+from .job import Job
+from .magnitudes import REACH
 from .names import class_label
 from .network import rule_of
 
@@ -44,7 +45,7 @@ def _lost_classes(job: Job) -> list[str]:
     is_lost = np.zeros(S2 + 1, bool)
     is_lost[samples.targets[training]] = True
     is_lost[kept.layers.outputs(kept.winners[training])] = False
-    if not is_lost.any():
+    if not np.count_nonzero(is_lost):
         return []
     lost = np.flatnonzero(is_lost)
     if not np.isin(lost, kept.layers.classes).all():

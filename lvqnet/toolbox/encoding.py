@@ -45,7 +45,7 @@ def target_classes(T: Any, name: str = "T") -> Ints:
         # If the 1s are where this sum says, and nothing else is non-zero, T is sound.
         rows = np.einsum("k,kq->q", np.arange(S2, dtype=float), T)
         rows = np.fmin(np.fmax(rows, 0), S2 - 1).astype(np.int64)
-        if (T[rows, np.arange(Q)] == 1).all() and np.count_nonzero(T) == Q:
+        if np.count_nonzero(T[rows, np.arange(Q)] == 1) == Q == np.count_nonzero(T):
             return np.asarray(rows + 1)
 
     ones = T == 1

@@ -4,24 +4,22 @@ import contextvars
 import math
 from collections import deque
 from collections.abc import Iterator
-from sys import float_info
 
 import numpy as np
 
 from .. import engine
-from ..core.arrays import Floats
 from ..core.layers import Layers
 from ..core.loop import Epoch, Plan, Record, Run, Samples, Update
 from .building import ready_for
 from .data import Labelled
 from .division import divide
+from .magnitudes import stray_test
 from .network import Network, layers_of, refuse_metric, rule_of, with_layers
 from .own_rule import for_the_loop
 from .record import TrainingRecord
 from .starts import place_neurons
 from .stream import Stream
 
-REACH = 1000  # a weight has diverged this many box sides away from the data and the start
 _FORESIGHT = 10  # a run may meet its goal soon, so it is expected to last ten times as long so far
 
 
@@ -57,9 +55,9 @@ class Job:
             place_neurons(net.initFcn, layers, samples.P, data.targets, sets.trainInd, stream)
         layers.W21 += 0.0  # -0.0 becomes 0.0, as it would in any update
 
-        self._bounds, self.strayed = _bounds(data.box, layers.W21), False
+        self.strays, self.strayed = stray_test(data.box, layers.W21), False
         if not net.as_matlab:
-            plan.bounds = self._bounds
+            plan.diverged = self.strays
         twins = engine.present, engine.winners, engine.clock
         self.run = Run(layers, rule, samples, plan, Record(), *twins)
 
@@ -78,7 +76,7 @@ class Job:
             self.start = epoch
             return
         self.strayed = self.strayed or (self.net.as_matlab and self.strays(epoch.layers.W21))
-        if epoch.number.bit_count() == 1:  # ever more seldom
+        if epoch.number.bit_count() == 1 and epoch.number < run.plan.epochs:  # ever more seldom
             ahead = min(run.plan.epochs - epoch.number, _FORESIGHT * epoch.number)
             updates = len(run.samples.sets[0]) * ahead
             engine.expect(run.layers, run.rule, updates, updates)
@@ -98,11 +96,6 @@ class Job:
         self.net.learnParam = net.learnParam
         self.run.rule = for_the_loop(rule_of(self.net), self.run.layers)
         self.run.plan.lr = dict(net.learnParam).get("lr", 0.0)
-
-    def strays(self, W21: Floats) -> bool:
-        """Whether a weight is far outside the box of the data and the start."""
-        low, high = self._bounds
-        return not ((low <= W21) & (high >= W21)).all()
 
     def best(self) -> Epoch:
         """Return the best epoch. The loop leaves out the start, which sometimes competes."""
@@ -163,14 +156,6 @@ def _plan(net: Network, stream: Stream) -> Plan:
         decay=1.0 if isinstance(decay, str) else decay,
         linear=decay == "linear",
     )
-
-
-def _bounds(box: Floats, W21: Floats) -> tuple[Floats, Floats]:
-    corners = np.concatenate([box.T, W21])
-    low, high, largest = corners.min(axis=0), corners.max(axis=0), float_info.max
-    with np.errstate(over="ignore"):
-        reach = REACH * (high - low).max()
-        return np.maximum(low - reach, -largest), np.minimum(high + reach, largest)
 
 
 def _quiet_context() -> contextvars.Context:

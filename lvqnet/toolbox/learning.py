@@ -12,7 +12,7 @@ from ..core.rules import RULES, Rule
 from . import checks, matrices
 from .encoding import target_classes
 from .magnitudes import require_measurable
-from .settings import rule_parameter
+from .settings import RULE_CHECKS
 
 _DOCSTRING = """{summary}
 
@@ -62,7 +62,7 @@ def _one_update(
             f"t must be one target column ({S2} x 1), got shape {checks.size(t.shape)}. "
             f"From a class number, use ind2vec([k], {S2})."
         )
-    parameters = rule.parameters | {name: rule_parameter(name, given[name]) for name in given}
+    parameters = rule.parameters | {name: RULE_CHECKS[name](name, given[name]) for name in given}
     kept = np.zeros(S1) if state is None else matrices.rule_state("state", state, S1)
     layers, target = Layers(W21, classes, S2, kept), target_classes(t, "t").item()
     with np.errstate(all="ignore"):  # `train` reports weights that overflow

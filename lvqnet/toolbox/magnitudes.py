@@ -1,4 +1,6 @@
-"""Refusing numbers whose distances float64 cannot hold: every neuron would tie."""
+"""Numbers out of bounds: data too large or small for a distance, and weights that stray."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -6,16 +8,29 @@ from ..core.arrays import Floats
 from ..engine import LARGEST
 from . import checks, matrices
 
+REACH = 1000  # a weight has diverged this many box sides away from the data and the start
 _SMALLEST = 1e-150  # much below this, the square of a difference vanishes
 
 
-def box_of(P: Floats) -> Floats:
-    """Return each row's least and greatest value, R x 2, and refuse NaN and Inf."""
-    box = np.empty((len(P), 2))
-    P.min(axis=1, out=box[:, 0])
-    P.max(axis=1, out=box[:, 1])
-    if not np.isfinite(box).all():
-        matrices.require_finite("P", P)
+def _box_of(P: Floats) -> Floats:
+    return np.array([np.minimum.reduce(P, axis=1), np.maximum.reduce(P, axis=1)]).T
+
+
+def _longest_side(box: Floats) -> float:
+    return float(max(high - low for low, high in box.tolist()))
+
+
+def _largest(array: Floats) -> float:
+    """Return the largest magnitude, or NaN. On small arrays, `max` takes twice as long."""
+    sizes = np.abs(array)
+    return float(sizes.item(sizes.argmax()))
+
+
+def measured(P: Floats, as_matlab: bool = False) -> Floats:
+    """Return each input's range, R x 2, once it is sure that the samples have distances."""
+    box = _box_of(P)
+    if not (_largest(box) <= LARGEST and _longest_side(box) >= _SMALLEST):
+        require_measurable(P, None, as_matlab)
     return box
 
 
@@ -32,8 +47,8 @@ def require_measurable(P: Floats, W21: Floats | None = None, as_matlab: bool = F
         r, q = np.unravel_index(np.abs(P).argmax(), P.shape)
         fault = f"P must hold values within ±{LARGEST:g}, but P[{r}, {q}] is {P[r, q]:g}"
     elif W21 is None or crowded(W21):
-        points = P if W21 is None else np.column_stack([box_of(P), W21.T])
-        if 0 < (side := np.ptp(points, axis=1).max()) < _SMALLEST:
+        points = P if W21 is None else np.column_stack([_box_of(P), W21.T])
+        if 0 < (side := _longest_side(_box_of(points))) < _SMALLEST:
             fault = f"P must span {_SMALLEST:g} or more, but its widest input spans {side:g}"
     if fault:
         fault += ". Squared distances cannot tell such neurons apart: rescale P."
@@ -44,5 +59,18 @@ def require_measurable(P: Floats, W21: Floats | None = None, as_matlab: bool = F
 
 def crowded(W21: Floats) -> bool:
     """Whether the neurons are so close together that the samples might be too."""
-    with np.errstate(over="ignore"):
-        return bool(np.abs(W21[-1] - W21[0]).max() < _SMALLEST)
+    return _largest(W21[-1] / 2 - W21[0] / 2) < _SMALLEST  # halves, which cannot overflow
+
+
+def stray_test(box: Floats, start: Floats) -> Callable[[Floats], bool]:
+    """Return a test of whether a weight has overflowed, or run far from the data and the start."""
+    start, surely_near = start.copy(), REACH * _longest_side(box)
+
+    def strays(W21: Floats) -> bool:
+        if _largest(W21 - start) < surely_near:
+            return False
+        both = _box_of(np.column_stack([box, start.T]))
+        beyond = np.maximum(both[:, 0] - W21, W21 - both[:, 1]).max()
+        return not (np.isfinite(W21).all() and beyond <= REACH * _longest_side(both))
+
+    return strays

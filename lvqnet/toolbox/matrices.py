@@ -95,7 +95,7 @@ def counts(name: str, value: Any) -> Ints:
 def require_finite(name: str, array: Floats, column: str = "sample") -> Floats:
     """Refuse NaN and Inf, naming the first column that holds one."""
     good = np.isfinite(array)
-    if not good.all():
+    if np.count_nonzero(good) < good.size:
         q = int(good.all(axis=0).argmin())
         r = int(good[:, q].argmin())
         raise ValueError(

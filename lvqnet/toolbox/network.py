@@ -7,6 +7,7 @@ Other modules read it through its properties, `layers_of` and `rule_of`, and mak
 import copy
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
 
@@ -29,6 +30,7 @@ from .settings import (
     DIVIDE_DEFAULTS,
     DivideParam,
     LearnParam,
+    MatlabLearnParam,
     OwnLearnParam,
     Settings,
     copied,
@@ -58,7 +60,7 @@ def _group(name: str, doc: str) -> Any:
     def update(net: "Network", values: Mapping[str, Any]) -> None:
         Settings.update(vars(net)[f"_{name}"], values)
 
-    return property(lambda net: vars(net)[f"_{name}"], update, doc=doc)
+    return property(attrgetter(f"_{name}"), update, doc=doc)
 
 
 class Network:
@@ -203,8 +205,9 @@ class Network:
     @learnFcn.setter
     def learnFcn(self, learnFcn: Any) -> None:
         self._rule = find_rule(learnFcn)
-        kind = LearnParam if isinstance(self._rule, Rule) else OwnLearnParam
-        self._learnParam = kind(self._rule.parameters, self._as_matlab)
+        built_in = MatlabLearnParam if self._as_matlab else LearnParam
+        kind = built_in if isinstance(self._rule, Rule) else OwnLearnParam
+        self._learnParam = kind(self._rule.parameters)
         self._layers.state = np.zeros(self.hiddenSize)
 
     @property
@@ -373,9 +376,9 @@ def with_layers(
         _unplaced=waiting,
         _inputNames=net._inputNames and list(net._inputNames),
         _classNames=net._classNames and list(net._classNames),
-        _learnParam=copied(net._learnParam, net._as_matlab),
-        _trainParam=copied(net._trainParam, net._as_matlab),
-        _divideParam=copied(net._divideParam, net._as_matlab),
+        _learnParam=copied(net._learnParam),
+        _trainParam=copied(net._trainParam),
+        _divideParam=copied(net._divideParam),
     )
     return twin
 

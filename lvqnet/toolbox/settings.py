@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar
 import numpy as np
 
 from ..core.arrays import Ints
+from ..core.rules import RULES
 from . import checks, matrices
 
 Check: TypeAlias = Callable[[str, Any], Any]
@@ -24,11 +25,6 @@ class Settings(dict[str, Any]):
 
     _title: ClassVar[str]
     _checks: ClassVar[dict[str, Check]]
-    _as_matlab: bool
-
-    def __init__(self, values: Mapping[str, Any], as_matlab: bool = False) -> None:
-        super().__init__(values)
-        object.__setattr__(self, "_as_matlab", as_matlab)
 
     def __getattribute__(self, name: str) -> Any:
         return self[name] if name in self else object.__getattribute__(self, name)
@@ -55,7 +51,7 @@ class Settings(dict[str, Any]):
         return not self == other
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (dict(self), self._as_matlab)
+        return type(self), (dict(self),)
 
     def __repr__(self) -> str:
         return f"{self._title}({', '.join(f'{name}={self[name]!r}' for name in self)})"
@@ -76,12 +72,13 @@ class Settings(dict[str, Any]):
         return checks.no_such_name(self._title, name, list(self))
 
 
-def copied(settings: Group, as_matlab: bool) -> Group:
+def copied(settings: Group) -> Group:
     """Return settings that share nothing which can be edited."""
-    twin = type(settings)(settings, as_matlab)
-    for name, value in dict.items(settings):
-        if not isinstance(value, int | float | str | None):
-            dict.__setitem__(twin, name, copy.deepcopy(value))
+    kind = type(settings)
+    if kind is OwnLearnParam or "trainInd" in settings:  # all others are numbers and words
+        return copy.deepcopy(settings)
+    twin = kind.__new__(kind)
+    dict.update(twin, settings)
     return twin
 
 
@@ -126,16 +123,6 @@ class TrainParam(Settings):
         "decay": _decay,
     }
 
-    def _checked(self, name: str, value: Any) -> Any:
-        if name != "lr" or not self._as_matlab:
-            return super()._checked(name, value)
-        lr = checks.number("trainParam.lr", value)
-        if "lr" not in self:
-            checks.warn(
-                "trainParam.lr is stored and ignored, as in MATLAB. The rate is net.learnParam.lr."
-            )
-        return lr
-
     def _unknown(self, name: str) -> AttributeError:
         if name == "lr":
             return AttributeError(
@@ -148,6 +135,20 @@ class TrainParam(Settings):
                 "on an LVQ network: delete the line."
             )
         return super()._unknown(name)
+
+
+class MatlabTrainParam(TrainParam):
+    """It also takes the rate that many scripts set here in vain."""
+
+    def _checked(self, name: str, value: Any) -> Any:
+        if name != "lr":
+            return super()._checked(name, value)
+        lr = checks.number("trainParam.lr", value)
+        if "lr" not in self:
+            checks.warn(
+                "trainParam.lr is stored and ignored, as in MATLAB. The rate is net.learnParam.lr."
+            )
+        return lr
 
 
 def default_train_param(as_matlab: bool) -> TrainParam:
@@ -165,7 +166,7 @@ def default_train_param(as_matlab: bool) -> TrainParam:
         "min_change": None,
         "decay": "none",
     }
-    return TrainParam(defaults, as_matlab)
+    return (MatlabTrainParam if as_matlab else TrainParam)(defaults)
 
 
 def _positions(name: str, value: Any) -> Ints:
@@ -203,12 +204,6 @@ class DivideParam(Settings):
         return super()._unknown(name)
 
 
-def rule_parameter(name: str, value: Any, title: str = "") -> float:
-    """Check a parameter of a built-in rule."""
-    highest = 500 if name == "steepness" else 1  # exp overflows at 710
-    return checks.number(title + name, value, 0, highest)
-
-
 class OwnLearnParam(Settings):
     """The parameters of a user's rule. Only the rate has a meaning that we know."""
 
@@ -216,12 +211,20 @@ class OwnLearnParam(Settings):
     _checks: ClassVar[dict[str, Check]] = {"lr": FRACTION}
 
 
-class LearnParam(OwnLearnParam):
+RULE_CHECKS: dict[str, Check] = {
+    **{name: FRACTION for rule in RULES.values() for name in rule.parameters},
+    "steepness": partial(checks.number, low=0, high=500),  # exp overflows at 710
+}
+
+
+class LearnParam(Settings):
     """The parameters of a built-in rule."""
 
-    def _checked(self, name: str, value: Any) -> Any:
-        if name not in self:
-            raise self._unknown(name)
-        if name == "lr" and self._as_matlab:  # only `newlvq` limits MATLAB's rate
-            return checks.finite("learnParam.lr", value, 0)
-        return rule_parameter(name, value, "learnParam.")
+    _title = "learnParam"
+    _checks = RULE_CHECKS
+
+
+class MatlabLearnParam(LearnParam):
+    """In MATLAB, only `newlvq` limits the rate."""
+
+    _checks = RULE_CHECKS | {"lr": partial(checks.finite, low=0)}
