@@ -22,7 +22,7 @@ from ..core.rules import Rule
 from . import checks, matrices, summaries
 from .magnitudes import crowded, require_measurable
 from .names import checked_names, in_input_order, row_names
-from .own_rule import OwnRule, find_rule
+from .own_rule import OwnRule, find_rule, is_saved_as
 from .paths import Cell, WeightSettings, property_named
 from .ranges import at_middle
 from .record import TrainingRecord
@@ -204,7 +204,11 @@ class Network:
 
     @learnFcn.setter
     def learnFcn(self, learnFcn: Any) -> None:
-        self._rule = find_rule(learnFcn)
+        known, self._rule = vars(self).get("_rule"), find_rule(learnFcn)
+        if is_saved_as(self._rule, known):  # its parameters and state were waiting for it
+            saved = {k: self._learnParam[k] for k in self._rule.parameters if k in self._learnParam}
+            self._learnParam: Settings = OwnLearnParam(self._rule.parameters | saved)
+            return
         built_in = MatlabLearnParam if self._as_matlab else LearnParam
         kind = built_in if isinstance(self._rule, Rule) else OwnLearnParam
         self._learnParam = kind(self._rule.parameters)

@@ -54,6 +54,12 @@ def find_rule(learnFcn: Any) -> Rule | OwnRule:
     return OwnRule(name, learnFcn, defaults, has_state)
 
 
+def is_saved_as(rule: Rule | OwnRule, known: object) -> bool:
+    """Whether `rule` is the user's function that a file knew only by name."""
+    is_a_name = isinstance(known, OwnRule) and known.function is None and known.name == rule.name
+    return is_a_name and isinstance(rule, OwnRule)
+
+
 def for_the_loop(rule: Rule | OwnRule, layers: Layers) -> Learn:
     """Return a rule as the loop calls it. A user's gets copies, and its result is checked."""
     if isinstance(rule, Rule):
@@ -62,8 +68,7 @@ def for_the_loop(rule: Rule | OwnRule, layers: Layers) -> Learn:
     if function is None:
         raise ValueError(
             f"net was saved with the rule {name!r}, which is not built in, and code is never run "
-            f"from a file. To train, set net.learnFcn to that function, then "
-            f"net.learnParam = {parameters}"
+            "from a file. To train, set net.learnFcn to that function."
         )
     W32, shape = layers.W32, layers.W21.shape
     W32.flags.writeable = False
