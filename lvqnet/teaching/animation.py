@@ -18,7 +18,7 @@ from ..plots.plane import Plane
 from ..toolbox import checks
 from ..toolbox.data import labelled
 from ..toolbox.job import Job
-from ..toolbox.network import Network, as_network
+from ..toolbox.network import Network, as_network, refuse_metric
 from ..toolbox.stream import Seed, stream_for
 from .filming import moments_of
 from .scene import draw_moment
@@ -139,6 +139,7 @@ def animate(
     >>> from lvqnet import iris_dataset, lvqnet
     >>> animate(lvqnet(6, 0.1), *iris_dataset(), frames=3).save("iris.gif")
     """
+    refuse_metric(net, "animate")
     frames, interval = (
         checks.whole("frames", frames, 2, 1000),
         checks.whole("interval", interval, 1),

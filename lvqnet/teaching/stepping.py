@@ -11,7 +11,7 @@ from ..core import loop
 from ..core.arrays import Floats
 from ..toolbox.data import labelled
 from ..toolbox.job import Job
-from ..toolbox.network import Network, as_network
+from ..toolbox.network import Network, refuse_metric
 from ..toolbox.stream import Seed, stream_for
 
 
@@ -27,6 +27,10 @@ class Step(NamedTuple):
     pushed: list[int]
     dW21: Floats
     W21: Floats  # after the update
+    p: Floats  # R
+    target: int  # the sample's class, from 1
+    lr: float  # after any decay; 0 for a rule that has none
+    W21_before: Floats
 
 
 def describe(run: loop.Run, before: Floats, update: loop.Update) -> Step:
@@ -37,12 +41,25 @@ def describe(run: loop.Run, before: Floats, update: loop.Update) -> Step:
         toward = (dW21 * (p - before)).sum(axis=1)
     winner, *others = np.argsort(distances, kind="stable")[:2].tolist()
     pulled, pushed = np.flatnonzero(toward > 0).tolist(), np.flatnonzero(toward < 0).tolist()
-    epoch, runner_up = run.record.last.number + 1, others[0] if others else None
-    after = run.layers.W21.copy()
-    return Step(epoch, update.q, distances, winner, runner_up, pulled, pushed, dW21.copy(), after)
+    return Step(
+        epoch=run.record.last.number + 1,
+        sample=update.q,
+        distances=distances,
+        winner=winner,
+        runner_up=others[0] if others else None,
+        pulled=pulled,
+        pushed=pushed,
+        dW21=dW21.copy(),
+        W21=run.layers.W21.copy(),
+        p=p.copy(),
+        target=run.samples.targets.item(update.q),
+        lr=update.lr,
+        W21_before=before,
+    )
 
 
-def _watch(job: Job) -> Iterator[Step]:
+def watch(job: Job) -> Iterator[Step]:
+    """Run a job on the core's own loop, and describe each update."""
     run = job.run
     run.present, before = loop.present, run.layers.W21.copy()
     for event in job.events():
@@ -64,9 +81,10 @@ def steps(net: Network, P: ArrayLike, T: ArrayLike, *, rng: Seed = None) -> Iter
     Yields
     ------
     Step
-        `epoch`, `sample`, `distances` (S1,), `winner`, `runner_up`, the lists of neurons `pulled`
-        and `pushed`, `dW21` (S1, R) and the new `W21`. The last W21 is what `train` returns with
-        ``keep="last"``, unless the weights overflow.
+        `epoch`, `sample`, its inputs `p` (R,) and class `target`, the rate `lr`, `distances` (S1,),
+        `winner`, `runner_up`, the lists of neurons `pulled` and `pushed`, and `W21_before`, `dW21`
+        and the new `W21`, each (S1, R). The last W21 is what `train` returns with ``keep="last"``,
+        unless the run diverges.
 
     Examples
     --------
@@ -75,5 +93,6 @@ def steps(net: Network, P: ArrayLike, T: ArrayLike, *, rng: Seed = None) -> Iter
     >>> step.winner, step.pushed, step.W21.tolist()
     (0, [0], [[-0.01], [4.0]])
     """
+    refuse_metric(net, "steps")
     # The job is made here, so that bad input fails now, not at `next`.
-    return _watch(Job(net, labelled(P, T, as_network(net)), stream_for(rng)))
+    return watch(Job(net, labelled(P, T, net), stream_for(rng)))

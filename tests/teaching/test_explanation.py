@@ -1,0 +1,99 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import blobs
+
+from lvqnet import Network, explain, fitlvq, ind2vec, sim
+
+NET = Network([[2, 2], [1, 5], [6, 4]], [[1, 1, 0], [0, 0, 1]])
+
+
+def test_the_textbook_example():
+    forward = explain(NET, [2, 3])
+    assert forward.Hv.tolist() == [[-1], [-np.sqrt(5)], [-np.sqrt(17)]]
+    assert (forward.Ha.tolist(), forward.y.tolist()) == ([[1], [0], [0]], [[1], [0]])
+    assert (forward.rival, forward.contributions) == (None, None)
+    assert r"-1 \\ -2.2361 \\ -4.1231" in forward._repr_latex_()
+
+
+def test_a_large_network_is_brief():
+    W21 = np.random.default_rng(0).normal(size=(243, 121))
+    text = str(explain(Network(W21, ind2vec(np.arange(243) % 30 + 1)), W21[100]))
+    assert "Neuron 100 is nearest, so p is in class 11." in text
+    assert any(line.split()[:2] == ["100", "11"] for line in text.splitlines())
+    assert len(text.splitlines()) < 30
+
+
+def test_numbering_from_1_changes_only_the_words():
+    forward = explain(NET, [6, 3], first=1)
+    assert [line.split()[0] for line in str(forward).splitlines()[2:5]] == ["1", "2", "3"]
+    assert "Neuron 3 is nearest" in str(forward)
+    assert "Neuron 3 is nearest" in forward._repr_latex_()
+    assert forward.winner == 2
+    with pytest.raises(ValueError, match="first must be"):
+        explain(NET, [6, 3], first=2)
+
+
+def test_names_are_shown_and_put_the_inputs_in_order():
+    net = NET.copy()
+    net.classNames, net.inputNames = ["0", "7"], ["length", "width"]
+    forward = explain(net, pd.Series({"width": 3, "length": 6}))
+    assert "p = [length; width] = [6; 3]" in str(forward)
+    assert [line.split()[1] for line in str(forward).splitlines()[2:5]] == ["0", "0", "7"]
+    assert "so p is in class 7." in str(forward)
+    assert r"\text{length} \\ \text{width}" in forward._repr_latex_()
+
+
+def test_names_stay_text_in_a_formula():
+    net = NET.copy()
+    net.classNames, net.inputNames = [r"$$}\href{x}{y}%", "b"], ["<img src=x>", "a_b &\n\nc"]
+    typeset = explain(net, [2, 3])._repr_latex_()
+    assert r"\$\$\}\backslash\text{href}\{\text{x}\}\{\text{y}\}\%" in typeset
+    assert r"{<}\text{img src=x}{>} \\ \text{a}\_\text{b }\&\text{  c}" in typeset
+    assert len(re.findall(r"(?<!\\)\$", typeset)) == 4
+
+
+def test_a_sample_too_large_to_measure_is_refused():
+    with pytest.raises(ValueError, match="1e\\+200"):
+        explain(NET, [1e200, 0])
+
+
+def fitted(P, T, metric):
+    return fitlvq(P, T, metric=metric, prototypes_per_class=2, rng=0)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "diagonal", "matrix", "local"])
+def test_contributions_add_up_to_the_lead_over_the_nearest_rival(metric):
+    P, T = blobs(60, R=4)
+    P *= [[1e-3], [1], [50], [1e6]]
+    net = fitted(P, T, metric)
+    for p in P.T[:12]:
+        forward = explain(net, p)
+        d, classes = -forward.Hv[:, 0], net.neuronClasses
+        assert np.array_equal(forward.y, sim(net, p))
+        assert d[forward.rival] == d[classes != classes[forward.winner]].min()
+        lead = d[forward.rival] ** 2 - d[forward.winner] ** 2
+        assert forward.contributions.sum() == pytest.approx(lead)
+        if metric == "diagonal":
+            won, lost = (net.metric.omega * (p - net.W21[[forward.winner, forward.rival]])) ** 2
+            assert forward.contributions == pytest.approx(lost - won)
+
+
+def test_the_deciding_input_heads_the_table():
+    classes = np.arange(90) % 2 + 1
+    P = np.random.default_rng(0).normal(size=(14, 90))
+    P[9] = (P[9] + 8 * classes) * 1e-4
+    net = fitted(P, ind2vec(classes), "matrix")
+    net.classNames = ["rose", "tulip"]
+    forward = explain(net, P[:, 0], first=1)
+    lines = str(forward).splitlines()
+    assert f"rival is neuron {forward.rival + 1}, of class tulip" in str(forward)
+    assert lines[-11].split()[:2] == ["input", "10"]
+    assert lines[-1].split()[:2] == ["4", "others"]
+    shown = sum(float(line.split()[-1]) for line in lines[-11:])
+    assert shown == pytest.approx(forward.contributions.sum(), rel=1e-4)
+
+    net.inputNames = [f"x_{r}" for r in range(14)]
+    assert r"\text{contribution} \\ \text{x}\_\text{9} &" in explain(net, P[:, 0])._repr_latex_()
