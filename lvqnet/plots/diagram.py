@@ -1,109 +1,53 @@
-"""`view`: the network as three layers."""
+"""`view`: the network as three layers. Lengths here are in units of the font's size."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
+from .. import engine
 from ..core.arrays import Floats
-from ..core.layers import Layers, compet
+from ..core.layers import NO_CLASS, Layers, compet
 from ..toolbox import matrices
-from ..toolbox.elision import ends, shown
+from ..toolbox.elision import by_class, ends, shown
 from ..toolbox.network import Network, as_network, layers_of, samples_for
 from . import style
+from .lettering import Shrinker, checked_first, class_labels, input_labels, plain, widest
 
-# Where things stand, from left to right.
-_INPUTS, _NEURONS, _BEND, _OUTPUTS = 0.0, 0.9, 1.95, 2.5
-
-
-def _column(ax: Axes, x: float, rows: list[int | None]) -> dict[int, float]:
-    """Return the height of each row that is shown, and draw dots for those left out."""
-    spaces = np.array([0.7 if row is None else 1.0 for row in rows])
-    heights = 0.5 - (np.cumsum(spaces) - spaces / 2 - spaces.sum() / 2) / max(spaces.sum(), 5)
-    for row, y in zip(rows, heights, strict=True):
-        if row is None:
-            ax.plot(
-                [x] * 3, y + np.array([-0.008, 0, 0.008]), ".", ms=1.5, color=style.INK, gid="gap"
-            )
-    return {row: y for row, y in zip(rows, heights, strict=True) if row is not None}
+_MOST_ROWS = 12
+_TOP, _MARGIN = 24.0, 3.2  # the layers' height, and the room for two lines above and below them
+_LABEL_SIZE, _LABEL_GAP = 0.9, 1.5
+_FAN, _BEND = 8.5, 5.5  # the widths of W21's lines, and of the slanting part of W32's
 
 
-def _label(ax: Axes, x: float, y: float, text: str, strong: bool = False, **more: Any) -> None:
-    more = {"ha": "left", "va": "center", "fontsize": 9, "zorder": 6, **more}
-    gap = {"left": 15, "center": 0, "right": -8}[more["ha"]]  # in points, as markers are
-    weight = "bold" if strong else "normal"
-    ax.annotate(text, (x, y), (gap, 0), textcoords="offset points", fontweight=weight, **more)
+class _Column(NamedTuple):
+    """A layer: its rows from the top, with None for a gap, and the label of each."""
+
+    rows: list[int | None]
+    labels: dict[int, str]
+    usual: list[str]  # labels to leave room for, so that the next sample moves nothing
+
+    def width(self) -> float:
+        return _LABEL_GAP + _LABEL_SIZE * widest([*self.labels.values(), *self.usual], "bold")
 
 
-def _headings(ax: Axes, R: object, S1: int, S2: object) -> None:
-    for x, text in [
-        (_INPUTS, f"Input\nR = {R}"),
-        (_NEURONS + 0.25, f"Competitive: compet\nS1 = {S1}"),
-        (_OUTPUTS + 0.2, f"Output\nS2 = {S2}"),
-    ]:
-        _label(ax, x, 1.08, text, ha="center", fontsize=10)
-    _label(ax, (_INPUTS + _NEURONS) / 2, -0.07, f"W21: {S1} x {R}, trainable\nnegdist", ha="center")
-    _label(
-        ax,
-        (_BEND + _OUTPUTS) / 2,
-        -0.07,
-        f"W32: {S2} x {S1}, fixed\nonly its 1s are drawn",
-        ha="center",
-    )
+def view(
+    net: Network, p: ArrayLike | None = None, *, first: int = 0, ax: Axes | None = None
+) -> Axes:
+    """Draw the input, competitive and output layers.
 
-
-def _draw_layers(ax: Axes, layers: Layers, p: Floats | None) -> None:
-    (S1, R), S2, owners = layers.W21.shape, layers.S2, layers.classes.tolist()
-    distances = None if p is None else layers.distances(p)[:, 0]
-    winner = None if distances is None else int(compet(-distances))
-    inputs = _column(ax, _INPUTS, ends(R, 10))
-    neurons = _column(ax, _NEURONS, shown(S1, 10, [] if winner is None else [winner]))
-    outputs = _column(ax, _OUTPUTS, shown(S2, 10, [owners[k] - 1 for k in neurons if owners[k]]))
-    _headings(ax, R, S1, S2)
-
-    for r, y in inputs.items():
-        ax.scatter(_INPUTS, y, s=70, color="white", edgecolors=style.INK, zorder=5)
-        value = "" if p is None else f" = {p[r, 0]:.3g}"
-        _label(ax, _INPUTS, y, f"p[{r}]{value}", ha="right")
-
-    for k, y in neurons.items():
-        wins, owner = k == winner, owners[k]
-        fan = [[(_INPUTS, start), (_NEURONS, y)] for start in inputs.values()]
-        ink, width = (style.INK, 1.1) if wins else (style.FAINT, 0.6)
-        ax.add_collection(
-            LineCollection(fan, colors=ink, linewidths=width, zorder=1 + wins, gid=f"W21 {k}")
-        )
-        ax.scatter(_NEURONS, y, gid=f"neuron {k}", **style.look(owner, 95, outlined=True))
-        text = f"neuron {k}" if distances is None else f"{k}: d = {distances[k]:.3g}"
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        _label(ax, _NEURONS, y, text, wins, bbox=backing, gid=f"label {k}")
-        if owner:
-            path = [_NEURONS, _BEND, _OUTPUTS], [y, y, outputs[owner - 1]]
-            ax.plot(
-                *path, color=style.colour(owner), linewidth=3.5 if wins else 1.1, gid=f"W32 {k}"
-            )
-        if wins:
-            ax.scatter(_NEURONS, y, gid="winner", **style.ring())
-
-    for row, y in outputs.items():
-        fires = winner is not None and owners[winner] == row + 1
-        ax.scatter(_OUTPUTS, y, gid=f"output {row + 1}", **style.look(row + 1, 130, outlined=True))
-        value = "" if p is None else f": y = {fires:d}"
-        _label(ax, _OUTPUTS, y, f"class {row + 1}{value}", fires)
-        if fires:
-            ax.scatter(_OUTPUTS, y, gid="firing", **style.ring())
-
-
-def view(net: Network, p: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:
-    """Draw the input, competitive and output layers. A large layer shows ten of its rows.
+    A large competitive layer is drawn class by class, with a count of the neurons left out.
 
     Parameters
     ----------
     net : Network
     p : array_like, shape (R,), optional
         A sample. Its distances are shown, and the winner and the output that fires are ringed.
+        A class that cannot show all its neurons then shows its nearest.
+    first : {0, 1}
+        The number of the first neuron and input.
     ax : Axes, optional
 
     Returns
@@ -112,18 +56,178 @@ def view(net: Network, p: ArrayLike | None = None, *, ax: Axes | None = None) ->
 
     Examples
     --------
-    >>> ax = view(Network([[2, 2], [1, 5], [6, 4]], [[1, 1, 0], [0, 0, 1]]), [2, 3])
+    >>> ax = view(Network([[2, 2], [1, 5], [6, 4]], [[1, 1, 0], [0, 0, 1]]), [2, 3], first=1)
     """
-    net = as_network(net)
+    net, first = as_network(net), checked_first(first)
     sample = None if p is None else matrices.one_sample(samples_for(net, p, "p"))
-    ax = style.axes(ax, height=5.2)
-    if net.configured:
-        _draw_layers(ax, layers_of(net), sample)
-    else:
-        _headings(ax, "?", net.hiddenSize, "?")
-        for y in _column(ax, _NEURONS, shown(net.hiddenSize, 10)).values():
-            ax.scatter(_NEURONS, y, **style.look(0, 95, outlined=True))
-        _label(ax, _BEND - 0.3, 0.5, "train or configure sets\nthe inputs and the classes")
-    ax.set(xlim=(-0.95, 3.6), ylim=(-0.14, 1.15))
+    return _draw_layers(ax, net, sample, first) if net.configured else _draw_unsized(ax, net)
+
+
+def _draw_layers(ax: Axes | None, net: Network, p: Floats | None, first: int) -> Axes:
+    layers = layers_of(net)
+    (S1, R), owners = layers.W21.shape, layers.classes.tolist()
+    distances = None if p is None else engine.distances(layers, p)[:, 0]
+    winner = None if distances is None else int(compet(-distances))
+    firing = None if winner is None else owners[winner]
+    inputs, outputs = _inputs(net, p, first), _outputs(net, firing)
+    neurons, more = _neurons(layers, outputs.rows, distances, first)
+
+    x_input = max(inputs.width(), 3)
+    x_neuron = x_input + _FAN
+    x_line = x_neuron + neurons.width() + 0.3
+    x_output = x_line + 1 + _BEND
+    width = x_output + max(outputs.width(), 4)
+    ax = _canvas(ax, width)
+    _headings(ax, (x_input, x_neuron, x_output), (R, S1, layers.S2), layers.metric is not None)
+    y_input, y_output = _heights(ax, x_input, inputs.rows), _heights(ax, x_output, outputs.rows)
+
+    for r, y in y_input.items():
+        ax.scatter(x_input, y, gid=f"input {r}", **_look(NO_CLASS, 0.8, marker="o"))
+        _label(ax, x_input, y, inputs.labels[r], ha="right")
+
+    for k, y in _heights(ax, x_neuron, neurons.rows).items():
+        wins, owner = k == winner, owners[k]
+        fan = [[(x_input, start), (x_neuron, y)] for start in y_input.values()]
+        pen = {"colors": style.ink(1 if wins else 0.3), "linewidths": 1.1 if wins else 0.6}
+        ax.add_collection(LineCollection(fan, zorder=1 + wins, gid=f"W21 {k}", **pen))
+        for depth in range(min(more.get(k, 0), 2), 0, -1):  # a pile stands for several
+            ax.scatter(x_neuron - 0.25 * depth, y - 0.12 * depth, **_look(owner, 0.95))
+        ax.scatter(x_neuron, y, gid=f"neuron {k}", **_look(owner, 0.95))
+        _label(ax, x_neuron, y, neurons.labels[k], wins, gid=f"label {k}")
+        if owner != NO_CLASS:
+            path = [x_line, x_output - _BEND, x_output], [y, y, y_output[owner]]
+            ax.plot(*path, color=style.colour(owner), lw=3.5 if wins else 1.2, gid=f"W32 {k}")
+        if wins:
+            ax.scatter(x_neuron, y, gid="winner", **_ring())
+
+    for k, y in y_output.items():
+        ax.scatter(x_output, y, gid=f"output {k}", **_look(k, 1.1))
+        _label(ax, x_output, y, outputs.labels[k], k == firing)
+        if k == firing:
+            ax.scatter(x_output, y, gid="firing", **_ring())
+    Shrinker(ax, width, _TOP + 2 * _MARGIN)
+    return ax
+
+
+def _draw_unsized(ax: Axes | None, net: Network) -> Axes:
+    ax = _canvas(ax, 36)
+    _headings(ax, (3, 12, 31), ("?", net.hiddenSize, "?"), learned=False)
+    for y in _heights(ax, 12, ends(net.hiddenSize, _MOST_ROWS)).values():
+        ax.scatter(12, y, **_look(NO_CLASS, 0.95))
+    _label(ax, 17, _TOP / 2, "train or configure sets\nthe inputs and the classes")
+    Shrinker(ax, 36, _TOP + 2 * _MARGIN)
+    return ax
+
+
+# What each layer shows
+
+
+def _inputs(net: Network, p: Floats | None, first: int) -> _Column:
+    R = net.W21.shape[1]
+    rows, names = ends(R, 10), input_labels(net.inputNames, R, first)
+    labels = {r: names[r] for r in rows if r is not None}
+    if p is None:
+        return _Column(rows, labels, [])
+    usual = [f"{name} = -0.000" for name in labels.values()]
+    return _Column(rows, {r: f"{name} = {p[r, 0]:.3g}" for r, name in labels.items()}, usual)
+
+
+def _outputs(net: Network, firing: int | None) -> _Column:
+    layers = layers_of(net)
+    names = class_labels(net.classNames, layers.S2)
+    needed = [firing - 1] if firing else []
+    if len(layers.classes) <= _MOST_ROWS:
+        needed += [k - 1 for k in layers.classes.tolist() if k != NO_CLASS]
+    rows = [None if row is None else row + 1 for row in shown(layers.S2, 10, needed)]
+    labels = {
+        k: names[k]
+        + ("" if k in layers.classes else " (no neuron)")
+        + ("" if firing is None else f": y = {k == firing:d}")
+        for k in rows
+        if k is not None
+    }
+    return _Column(rows, labels, [])
+
+
+def _neurons(
+    layers: Layers, output_rows: list[int | None], distances: Floats | None, first: int
+) -> tuple[_Column, dict[int, int]]:
+    """Also return how many others a neuron stands for, if it is the last shown of its class."""
+    S1, more = len(layers.classes), {}
+    rows: list[int | None] = list(range(S1))
+    if S1 > _MOST_ROWS:
+        kept = [k for k in [*output_rows, NO_CLASS] if k is not None]
+        ranks = np.zeros(S1) if distances is None else distances
+        groups = dict(zip(kept, by_class(layers.classes, ranks, kept, _MOST_ROWS), strict=True))
+        rows = [n for k in [*output_rows, NO_CLASS] for n in ([None] if k is None else groups[k])]
+        counts = np.bincount(layers.classes)
+        more = {some[-1]: int(counts[k]) - len(some) for k, some in groups.items() if some}
+
+    def label(k: int) -> str:
+        name = (
+            f"neuron {k + first}" if distances is None else f"{k + first}: d = {distances[k]:.3g}"
+        )
+        return name + (f"  + {more[k]} more" if more.get(k) else "")
+
+    usual = f"{S1}: d = 0.000" + f"  + {max(more.values(), default=0)} more" * any(more.values())
+    labels = {k: label(k) for k in rows if k is not None}
+    return _Column(rows, labels, [] if distances is None else [usual]), more
+
+
+# Drawing
+
+
+def _canvas(ax: Axes | None, width: float) -> Axes:
+    ax = style.axes(ax, max(6.4, style.inches(width + 2)), style.inches(_TOP + 2 * _MARGIN + 3))
+    ax.set(xlim=(0, width), ylim=(-_MARGIN, _TOP + _MARGIN))
     ax.set_axis_off()
     return ax
+
+
+def _look(k: int, size: float, **more: Any) -> dict[str, Any]:
+    return style.look(k, 0, outlined=True) | {"s": (size * style.em()) ** 2, **more}
+
+
+def _ring() -> dict[str, Any]:
+    return style.ring() | {"s": (1.95 * style.em()) ** 2}
+
+
+def _heights(ax: Axes, x: float, rows: list[int | None]) -> dict[int, float]:
+    """Return the height of each row that is shown, and draw dots for those left out."""
+    spaces = np.array([0.6 if row is None else 1.0 for row in rows])
+    from_middle = np.cumsum(spaces) - spaces / 2 - spaces.sum() / 2
+    heights = _TOP * (0.5 - from_middle / max(spaces.sum(), 5))
+    for row, y in zip(rows, heights, strict=True):
+        if row is None:
+            dots: dict[str, Any] = {
+                "s": (0.13 * style.em()) ** 2,
+                "color": style.ink(),
+                "linewidths": 0,
+            }
+            ax.scatter([x] * 3, [y - 0.25, y, y + 0.25], gid="gap", zorder=5, **dots)
+    return {row: y for row, y in zip(rows, heights, strict=True) if row is not None}
+
+
+def _label(ax: Axes, x: float, y: float, text: str, strong: bool = False, **more: Any) -> None:
+    more = {"ha": "left", "va": "center", "fontsize": _LABEL_SIZE * style.em(), **more}
+    gap = {"left": _LABEL_GAP, "center": 0, "right": -1}[more["ha"]]
+    ax.annotate(
+        text, (x, y), (gap, 0), textcoords="offset fontsize", zorder=6,
+        fontweight="bold" if strong else "normal", **plain(text), **more,
+    )  # fmt: skip
+
+
+def _headings(ax: Axes, xs: tuple[float, ...], sizes: tuple[object, ...], learned: bool) -> None:
+    (x_input, x_neuron, x_output), (R, S1, S2) = xs, sizes
+    for x, text in [
+        (x_input, f"Input\nR = {R}"),
+        (x_neuron + 2, f"Competitive: compet\nS1 = {S1}"),
+        (x_output + 1, f"Output\nS2 = {S2}"),
+    ]:
+        _label(ax, x, _TOP + _MARGIN / 2, text, ha="center", fontsize=style.em())
+    distance = "negdist, learned metric" if learned else "negdist"
+    for x, text in [
+        ((x_input + x_neuron) / 2, f"W21: {S1} x {R}, trainable\n{distance}"),
+        (x_output - _BEND / 2, f"W32: {S2} x {S1}, fixed\nonly its 1s are drawn"),
+    ]:
+        _label(ax, x, -_MARGIN / 2, text, ha="center")

@@ -1,76 +1,139 @@
 """The plane on which samples and prototypes are drawn, for any number of inputs."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import scipy.linalg
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..core.arrays import Floats, Ints
-from . import style
+from ..core.distance import Metric, project
+from ..core.layers import Layers
+from ..fitting.readings import relevance_matrix
+from ..toolbox.network import Network
+from .lettering import plain
 
 _MOST_FITTED = 1000  # samples that fix the projection
+_MOST_CLASS_TICKS = 26
 
 
 class Plane:
     """Two inputs as they are; one input against the class; more, projected.
 
-    The limits cover the samples, and those of the prototypes that have not run far away.
+    The projection is onto the strongest directions of `net`'s learned metric if it has one, and
+    else onto the principal axes of P. The limits cover the samples, and those of the prototypes
+    that have not run far away.
     """
 
-    def __init__(self, P: Floats, S2: int, *prototypes: Floats) -> None:
-        self.R = len(P)
-        self._centre, self._axes = np.zeros((self.R, 1)), np.eye(2, self.R)
+    def __init__(self, P: Floats, S2: int, *prototypes: Floats, net: Network | None = None) -> None:
+        self.R, self._is_learned = len(P), False
+        self._centre, self._scale = np.zeros((self.R, 1)), np.ones((self.R, 1))
+        self._axes = np.eye(2, self.R)
         if self.R > 2:
             self._centre = P.mean(axis=1, keepdims=True)
             some = P[:, :: -(-P.shape[1] // _MOST_FITTED)] - self._centre
-            padded = np.column_stack([some, np.zeros(self.R)])  # a lone sample needs two axes too
-            self._axes = scipy.linalg.svd(padded, full_matrices=False)[0][:, :2].T
-        samples = self._project(P)
+            if net is not None and net.metric is not None:
+                self._scale = net.metric.scale[:, None]
+                self._choose_strongest(relevance_matrix(net), some / self._scale)
+            else:
+                self._axes = _principal_axes(some)
+            # An axis points the way of its largest input, whichever sign LAPACK chose.
+            self._axes *= np.sign(self._axes[[0, 1], np.abs(self._axes).argmax(axis=1)])[:, None]
+        self._covered = np.empty((2, 0))
+        self.cover(P, S2, *prototypes)
+
+    def _choose_strongest(self, relevances: Floats, standardised: Floats) -> None:
+        strengths, directions = np.linalg.eigh(relevances)
+        strong = directions[:, strengths >= strengths[-2] - 1e-9 * strengths[-1]][:, ::-1].T
+        # Among directions that are equally strong, take those along which the samples spread most.
+        ahead = int(strengths[-1] - strengths[-2] > 1e-9 * strengths[-1])
+        tied = strong[ahead:]
+        tied = _principal_axes(tied @ standardised) @ tied if len(strong) > 2 else tied
+        self._axes = np.vstack([strong[:ahead], tied])[:2]
+        self._is_learned = bool(ahead) or len(strong) == 2
+
+    def cover(self, P: Floats, S2: int, *prototypes: Floats) -> None:
+        """Widen the limits to take in more samples and prototypes."""
+        samples = np.column_stack([self._covered, self._project(P)])
         middle, span = samples.mean(axis=1, keepdims=True), np.ptp(samples, axis=1).max()
-        others = np.column_stack([samples, *(self._project(W21.T) for W21 in prototypes)])
-        points = others[:, (np.abs(others - middle) <= 3 * span).all(axis=0) | (span == 0)]
+        others = np.column_stack([samples[:, :0], *(self._project(W21.T) for W21 in prototypes)])
+        near = (np.abs(others - middle) <= 3 * span).all(axis=0) | (span == 0)
+        points = np.column_stack([samples, others[:, near]])
         low, high = points.min(axis=1), points.max(axis=1)
         fallback = (high - low).max() or np.abs(high).max() or 1
-        margin = 0.08 * np.where(
-            high - low > 1e-9 * np.abs(points).max(axis=1), high - low, fallback
-        )
+        is_spread = high - low > 1e-9 * np.abs(points).max(axis=1)
+        margin = 0.08 * np.where(is_spread, high - low, fallback)
+        self._covered = np.column_stack([low, high])
         self.limits = np.column_stack([low - margin, high + margin])
         if self.R == 1:
             self.limits[1] = 0.4, S2 + 0.6
 
     def _project(self, P: Floats) -> Floats:
-        return np.asarray(self._axes @ (P - self._centre))
+        return np.asarray(self._axes @ ((P - self._centre) / self._scale))
 
     def points(self, P: Floats, classes: Ints) -> Floats:
         """Return where the columns of P are drawn, 2 x Q."""
         return np.vstack([P[0], np.maximum(classes, 0.55)]) if self.R == 1 else self._project(P)
 
-    def weights(self, W21: Floats) -> Floats:
-        """Return each neuron's place in the plane and its height above it, S1 x 3.
-
-        These weights are as far from a point of `grid` as the real ones are.
-        """
-        places = self._project(W21.T)
-        heights = np.hypot.reduce(W21.T - self._centre - self._axes.T @ places, axis=0)
-        return np.column_stack([places.T, heights])
-
-    def grid(self, resolution: int) -> Floats:
-        """Return the centres of an image's pixels, row by row from the bottom, 3 x resolution^2."""
+    def pixel_centres(self, resolution: int) -> tuple[Floats, Floats]:
+        """Return the x of each column of an image that fills the limits, and the y of each row."""
         fractions = (np.arange(resolution) + 0.5) / resolution
-        x, y = np.meshgrid(*(low + (high - low) * fractions for low, high in self.limits))
-        return np.stack([x.ravel(), y.ravel() * (self.R > 1), np.zeros(x.size)])
+        x, y = (low + (high - low) * fractions for low, high in self.limits)
+        return x, y
 
-    def draw_samples(self, ax: Axes, P: Floats, classes: Ints) -> None:
-        """Scatter the samples, and label the axes."""
-        points = self.points(P, classes)
-        for k in np.unique(classes).tolist():
-            look = style.look(k, 24 if len(classes) < 1000 else 8)
-            ax.scatter(*points[:, classes == k], gid=f"samples {k}", **look)
-        if self.R > 2:
-            ax.set(xlabel="first principal component", ylabel="second principal component")
-            ax.set_title(f"{self.R} inputs, projected onto a plane", fontsize=10)
-        else:
-            ax.set(xlabel="p[0]", ylabel="p[1]" if self.R == 2 else "class")
+    def section(self, layers: Layers, resolution: int) -> tuple[Layers, Floats]:
+        """Return a network and an image's pixels as its samples, row by row from the bottom.
+
+        Its distances are those of `layers` within the plane, but it has at most three inputs:
+        each neuron becomes the point of the plane that is nearest to it, and a height above that.
+        """
+        x, y = np.meshgrid(*self.pixel_centres(resolution))
+        pixels = np.stack([x.ravel(), y.ravel(), np.zeros(x.size)])
+        if self.R <= 2:
+            return layers, pixels[: self.R]
+
+        metric = layers.metric or Metric(np.ones(self.R), np.ones(self.R))
+        W21, omegas = np.empty((len(layers.W21), 3)), np.tile(np.eye(3), (layers.S2, 1, 1))
+        for omega, neurons in metric.groups(layers.classes):
+            steps = project(omega, self._scale * self._axes.T)
+            offsets = project(omega, layers.W21[neurons].T - self._centre)
+            places = np.linalg.lstsq(steps, offsets)[0]
+            W21[neurons, :2] = places.T
+            W21[neurons, 2] = np.hypot.reduce(offsets - steps @ places, axis=0)
+            omegas[layers.classes[neurons] - 1, :2, :2] = np.linalg.qr(steps, "r")
+        within = Metric(
+            omegas if metric.omega.ndim == 3 else omegas[layers.classes[0] - 1], np.ones(3)
+        )
+        return replace(layers, W21=W21, metric=layers.metric and within), pixels
+
+    def label(self, ax: Axes, inputs: Sequence[str], classes: Sequence[str] | None) -> None:
+        """Say what the axes are, given the inputs' labels and the classes' names."""
+        x, y, *_ = *inputs, "class"
+        if self._is_learned:
+            x, y = (
+                _direction(rank, axis, inputs)
+                for rank, axis in zip(("strongest", "second"), self._axes, strict=True)
+            )
+        elif self.R > 2:
+            x, y = "first principal component", "second principal component"
+        ax.set_xlabel(x, **plain(x))
+        ax.set_ylabel(y, **plain(y))
         if self.R == 1:
+            if classes and len(classes) <= _MOST_CLASS_TICKS:
+                ax.set_yticks(range(1, len(classes) + 1), classes, **plain("".join(classes)))
+            else:
+                ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
             ax.set(ylim=self.limits[1])
-            ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+
+
+def _principal_axes(centred: Floats) -> Floats:
+    padded = np.column_stack([centred, np.zeros(len(centred))])  # a lone sample needs two axes too
+    return np.asarray(scipy.linalg.svd(padded, full_matrices=False)[0][:, :2].T)
+
+
+def _direction(rank: str, axis: Floats, inputs: Sequence[str]) -> str:
+    share, name = (axis**2).max(), inputs[int(np.abs(axis).argmax())]
+    detail = f"\n{name}, standardised" if share > 0.9999 else f"\nmostly {name}" * int(share > 0.5)
+    return f"the metric's {rank} direction{detail}"

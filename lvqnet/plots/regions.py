@@ -1,32 +1,44 @@
 """`plotvec` and `plotregions`: samples, prototypes and decision regions."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
-from matplotlib.patches import Patch
+from matplotlib.markers import MarkerStyle
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from .. import engine
 from ..core.arrays import Flags, Floats, Ints
-from ..core.rules import RULES, in_window
+from ..core.layers import Layers
 from ..toolbox import checks, matrices
 from ..toolbox.data import labelled
 from ..toolbox.encoding import class_numbers, target_classes
-from ..toolbox.network import Network, layers_of, refuse_metric
-from ..toolbox.transfer import dist
+from ..toolbox.names import checked_names, row_names
+from ..toolbox.network import Network, layers_of
 from . import style
+from .legends import key
+from .lettering import checked_first, names_of_rows
+from .overlay import Overlay
+from .painting import paint_regions, paint_window
 from .plane import Plane
 
-_SHADE = (0.0, 0.0, 0.0, 0.13)
 _MOST_NUMBERED = 12
 _ROOM_FOR_NUMBER = 0.07  # of the plane's size
 
 
-def plotvec(P: ArrayLike, classes: ArrayLike | None = None, *, ax: Axes | None = None) -> Axes:
+def plotvec(
+    P: ArrayLike,
+    classes: ArrayLike | None = None,
+    marker: str | None = None,
+    *,
+    classNames: Sequence[str] | None = None,
+    inputNames: Sequence[str] | None = None,
+    first: int = 0,
+    ax: Axes | None = None,
+) -> Axes:
     """Plot samples by class. More than two inputs are projected onto a plane.
 
     Parameters
@@ -34,7 +46,14 @@ def plotvec(P: ArrayLike, classes: ArrayLike | None = None, *, ax: Axes | None =
     P : array_like, shape (R, Q)
     classes : array_like, shape (Q,) or (S2, Q), optional
         Class numbers, or target columns.
+    marker : str, optional
+        One of Matplotlib's, such as "+" or "o", in place of each class's own.
+    classNames, inputNames : list of str, optional
+        By default, the text index of a DataFrame given as `classes` or `P`.
+    first : {0, 1}
+        The number of the first input.
     ax : Axes, optional
+        If `plotvec` or `plotregions` has drawn on it, their projection and names are kept.
 
     Returns
     -------
@@ -42,35 +61,80 @@ def plotvec(P: ArrayLike, classes: ArrayLike | None = None, *, ax: Axes | None =
 
     Examples
     --------
-    >>> plotvec([[0, 1, 2], [2, 0, 1]], [1, 2, 2]).get_xlabel()
-    'p[0]'
+    >>> ax = plotvec([[0, 1, 2], [2, 0, 1]], [1, 2, 2], "+", inputNames=["length", "width"])
+    >>> plotvec([[0, 1.5], [2, 0.5]], [1, 2], "o", ax=ax).get_xlabel()
+    'length'
     """
-    P = matrices.finite_matrix("P", P, vector="row")
-    given = matrices.matrix("classes", np.ones(P.shape[1]) if classes is None else classes)
-    if 1 in given.shape:
+    is_one_sample = classes is not None and matrices.numeric("classes", classes).size == 1
+    samples = matrices.finite_matrix("P", P, vector="column" if is_one_sample else "row")
+    numbers, first = _classes(classes, samples), checked_first(first)
+    inputs = names_of_rows("inputNames", inputNames, P, len(samples))
+    names = checked_names("classNames", classNames)
+    if names is None and np.ndim(classes) == 2 and 1 not in np.shape(classes):  # type: ignore[arg-type]
+        names = row_names(classes)
+    S2 = int(numbers.max())
+    if names is not None and len(names) < S2:
+        raise ValueError(f"classNames must name classes 1 to {S2}, got {checks.brief(names)}")
+    if marker is not None and (not isinstance(marker, str) or marker not in MarkerStyle.markers):
+        raise ValueError(
+            f"marker must be one of Matplotlib's, such as 'o' or '+', got {checks.brief(marker)}"
+        )
+
+    ax = style.axes(ax)
+    if overlay := Overlay.of(ax):
+        samples = samples[overlay.rows_for(samples, inputs)]
+        overlay.plane.cover(samples, max(S2, *overlay.markers))
+    else:
+        overlay = Overlay(ax, Plane(samples, S2))
+    _draw_samples(overlay, samples, numbers, marker)
+    overlay.annotate(inputs, names, first)
+    return ax
+
+
+def _classes(classes: ArrayLike | None, P: Floats) -> Ints:
+    Q = P.shape[1]
+    given = matrices.matrix("classes", np.ones(Q) if classes is None else classes)
+    if 1 in given.shape and not given.size > Q == given.shape[1] == 1:
         numbers = class_numbers("classes", given)
     else:
         numbers = target_classes(given, "classes")
-    if len(numbers) != P.shape[1]:
+    if len(numbers) != Q:
         hint = " Transposing P would fit." if len(numbers) == len(P) else ""
         raise ValueError(
             f"classes must have one entry for each column of P, which is {checks.size(P.shape)}, "
             f"got {len(numbers)}.{hint}"
         )
-    ax = style.axes(ax)
-    Plane(P, int(numbers.max())).draw_samples(ax, P, numbers)
-    style.legend(ax, style.class_keys(np.unique(numbers).tolist()))
-    return ax
+    return numbers
+
+
+def _draw_samples(overlay: Overlay, P: Floats, classes: Ints, marker: str | None = None) -> None:
+    points = overlay.plane.points(P, classes)
+    stands_out = marker is not None and bool(overlay.markers)  # as prototypes over samples must
+    size = 8 if len(classes) >= 1000 else 110 if stands_out else 24 if marker is None else 36
+    for k in np.unique(classes).tolist():
+        look: dict[str, Any] = style.look(k, size, outlined=stands_out)
+        look["marker"] = marker or look["marker"]
+        if not MarkerStyle(look["marker"]).is_filled():
+            look |= {"edgecolors": None, "linewidths": 2 if stands_out else 1.2}
+        overlay.ax.scatter(*points[:, classes == k], gid=f"samples {k}", **look)
+        overlay.markers.setdefault(k, look["marker"])
 
 
 def plotregions(
-    net: Network, P: ArrayLike, T: ArrayLike, *, window: bool = False, ax: Axes | None = None
+    net: Network,
+    P: ArrayLike,
+    T: ArrayLike,
+    *,
+    window: bool = False,
+    first: int = 0,
+    ax: Axes | None = None,
 ) -> Axes:
     """Plot the samples, the prototypes, and the region that each class wins.
 
     A prototype that wins no sample is crossed out. In a small network, those with room beside them
-    carry their neuron's number. With more than two inputs, the points are projected onto the
-    samples' principal plane, and the regions are those within that plane.
+    carry their neuron's number. With more than two inputs, the points are projected onto a plane
+    through the samples' mean, and the regions are those within that plane. It follows the two
+    strongest directions of a learned metric, and else the samples' principal axes.
 
     Parameters
     ----------
@@ -78,8 +142,12 @@ def plotregions(
     P : array_like, shape (R, Q)
     T : array_like, shape (S2, Q)
     window : bool
-        Shade LVQ2's window, at the network's `learnParam.window` if it has one.
+        Shade where the window of the network's rule lets a sample move neurons. A rule that has
+        no window shows that of `learnlv2`.
+    first : {0, 1}
+        The number of the first neuron and input.
     ax : Axes, optional
+        If `plotvec` or `plotregions` has drawn on it, their projection is kept.
 
     Returns
     -------
@@ -90,11 +158,22 @@ def plotregions(
     >>> net = Network([[0, 0], [4, 1]], [[1, 0], [0, 1]])
     >>> ax = plotregions(net, [[0, 1, 5], [1, 0, 2]], [[1, 1, 0], [0, 0, 1]], window=True)
     """
-    refuse_metric(net, "plotregions")
-    W21, window = layers_of(net).W21, checks.switch("window", window)
-    P, classes, S2, *_ = labelled(P, T, net)
+    W21, window, first = layers_of(net).W21, checks.switch("window", window), checked_first(first)
+    data, net = labelled(P, T, net), net.copy()
+    net.inputNames = net.inputNames or data.inputNames
+    net.classNames = net.classNames or data.classNames
     ax = style.axes(ax)
-    draw_network(ax, Plane(P, S2, W21), net, P, classes, window=window)
+    if overlay := Overlay.of(ax):
+        rows, plane = overlay.rows_for(data.P, net.inputNames), overlay.plane
+        if (rows != np.arange(len(rows))).any():
+            raise ValueError(
+                "the points already on ax must have their inputs in the network's order, "
+                f"{checks.brief(net.inputNames)}, got {checks.brief(overlay.inputNames)}"
+            )
+        plane.cover(data.P, max(data.S2, *overlay.markers), W21)
+    else:
+        plane = Plane(data.P, data.S2, W21, net=net)
+    draw_network(ax, plane, net, data.P, data.targets, window=window, first=first)
     return ax
 
 
@@ -106,73 +185,54 @@ def draw_network(
     classes: Ints,
     resolution: int = 400,
     window: bool = False,
+    first: int = 0,
+    mark_idle: bool = True,
 ) -> None:
     """Do `plotregions`'s drawing on a given plane."""
-    grid, weights, owners = plane.grid(resolution), plane.weights(net.W21), net.neuronClasses
-    spans = np.ptp(plane.limits, axis=1)
-    to_scale = plane.R > 1 and spans.max() < 1.8 * spans.min()  # so that borders look square-on
-
-    def paint(pixels: Ints | Flags, colours: list[tuple[float, ...]], gid: str) -> None:
-        ax.imshow(
-            pixels.reshape(resolution, resolution), ListedColormap(colours), gid=gid,
-            vmin=-0.5, vmax=len(colours) - 0.5, origin="lower", interpolation="nearest",
-            extent=tuple(plane.limits.ravel()), aspect="equal" if to_scale else "auto",
-        )  # fmt: skip
-
-    every_class = range(layers_of(net).S2 + 1)
-    paint(
-        owners[engine.winners(replace(layers_of(net), W21=weights), grid)],
-        [style.tint(k) for k in every_class],
-        "regions",
-    )
-    plane.draw_samples(ax, P, classes)
-    keys = _draw_prototypes(ax, plane, net, P)
-    if window and len(weights) > 1:
-        width = dict(net.learnParam).get("window", RULES["learnlv2"].parameters["window"])
-        paint(_window_pixels(weights, grid, width), [(0, 0, 0, 0), _SHADE], "window")
-        keys.append(Patch(color=_SHADE, linewidth=0, label=f"window {width:g}"))
-    if plane.R > 2:
-        ax.set_title(f"{ax.get_title()};\nthe regions hold within that plane only", fontsize=10)
-    ax.set(xlim=plane.limits[0], ylim=plane.limits[1])
-    style.legend(ax, style.class_keys(every_class[1:]), keys)
+    layers, overlay = layers_of(net), Overlay.of(ax) or Overlay(ax, plane)
+    paint_regions(ax, plane, layers, resolution)
+    _draw_samples(overlay, P, classes)
+    for k in {*range(1, layers.S2 + 1), *layers.classes.tolist()}:
+        overlay.markers.setdefault(k, style.marker(k))
+    hits = np.bincount(engine.winners(layers, P), minlength=len(layers.W21))
+    keys = _draw_prototypes(ax, plane, layers, (hits == 0) & mark_idle, first)
+    if window:
+        keys.append(paint_window(ax, plane, net, resolution))
+    overlay.other_keys, overlay.has_regions = keys, True
+    overlay.annotate(net.inputNames, net.classNames, first)
 
 
-def _draw_prototypes(ax: Axes, plane: Plane, net: Network, P: Floats) -> list[Artist]:
-    owners = net.neuronClasses
-    points = plane.points(net.W21.T, owners)
-    size = 130 if len(owners) <= 40 else 45
+def _draw_prototypes(
+    ax: Axes, plane: Plane, layers: Layers, idle: Flags, first: int
+) -> list[Artist]:
+    owners, ink = layers.classes, style.ink()
+    points = plane.points(layers.W21.T, owners)
+    size = 130 if len(owners) <= 24 else 55
     for k in np.unique(owners).tolist():
         ax.scatter(*points[:, owners == k], gid=f"prototypes {k}", **style.look(k, size, True))
-    keys: list[Artist] = [style.key("prototype", marker="o", ms=10, color="white", mec=style.INK)]
+    keys: list[Artist] = [key("prototype", marker="o", ms=9, color=style.paper(), mec=ink)]
 
-    idle = np.bincount(engine.winners(layers_of(net), P), minlength=len(owners)) == 0
     if idle.any():
         x, y = points[:, idle]
-        ax.scatter(x, y, s=size * 1.3, marker="x", color=style.INK, zorder=6, gid="idle")
-        keys.append(style.key(f"idle ({idle.sum()})", marker="x", ms=9, color=style.INK))
+        ax.scatter(x, y, 1.3 * size * style.zoom() ** 2, ink, marker="x", zorder=6, gid="idle")
+        keys.append(key(f"idle ({idle.sum()})", marker="x", ms=9, color=ink))
     outside = ((points < plane.limits[:, :1]) | (points > plane.limits[:, 1:])).any(axis=0)
     if outside.any():
-        keys.append(style.key(f"{outside.sum()} out of view"))
+        keys.append(key(f"{outside.sum()} out of view"))
     if len(owners) <= _MOST_NUMBERED:
-        _number_prototypes(ax, plane, points, np.flatnonzero(~outside))
+        _number_prototypes(ax, plane, points, np.flatnonzero(~outside), first)
     return keys
 
 
-def _number_prototypes(ax: Axes, plane: Plane, points: Floats, in_view: Ints) -> None:
+def _number_prototypes(ax: Axes, plane: Plane, points: Floats, in_view: Ints, first: int) -> None:
     """Give each prototype its number in the network diagram, where there is room."""
     places = (points[:, in_view] - plane.limits[:, :1]) / np.ptp(plane.limits, axis=1)[:, None]
+    halo = withStroke(linewidth=3, foreground=style.paper())
+    gap = 5.5 * style.zoom() + 0.45 * style.em()
     for k, place in zip(in_view.tolist(), places.T, strict=True):
         if (np.abs(places.T - place).max(axis=1) < _ROOM_FOR_NUMBER).sum() == 1:
             ax.annotate(
-                str(k), tuple(points[:, k]), tuple(np.where(place < 0.9, 10, -10)),
-                textcoords="offset points", ha="center", va="center", fontsize=9, weight="bold",
-                color=style.INK, path_effects=[withStroke(linewidth=3, foreground="white")],
-                zorder=9, gid=f"number {k}",
+                str(k + first), tuple(points[:, k]), tuple(np.where(place < 0.9, gap, -gap)),
+                textcoords="offset points", ha="center", va="center", fontsize=0.9 * style.em(),
+                weight="bold", path_effects=[halo], zorder=9, gid=f"number {k}",
             )  # fmt: skip
-
-
-def _window_pixels(weights: Floats, grid: Floats, width: float) -> Flags:
-    parts = np.array_split(grid, 100, axis=1)  # to keep the distance matrices small
-    d1, d2 = np.hstack([np.partition(dist(weights, part), 1, axis=0)[:2].copy() for part in parts])
-    with np.errstate(invalid="ignore"):
-        return np.asarray(in_window(d1, d2, width))

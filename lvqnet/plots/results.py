@@ -1,4 +1,6 @@
-"""`plotperform`, `plotconfusion` and `plotroc`."""
+"""`plotperform` and `plotroc`."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,11 +8,12 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..toolbox import checks
-from ..toolbox.performance import confusion, roc
+from ..toolbox.performance import roc
 from ..toolbox.record import TrainingRecord
 from . import style
-
-_MOST_LABELLED = 20  # classes whose counts still fit in their cells
+from .confusion_matrix import plotconfusion as plotconfusion
+from .legends import legend
+from .lettering import class_labels, names_of_rows
 
 
 def plotperform(tr: TrainingRecord, *, ax: Axes | None = None) -> Axes:
@@ -36,9 +39,9 @@ def plotperform(tr: TrainingRecord, *, ax: Axes | None = None) -> Axes:
     ax = style.axes(ax)
     # Greys and dashes, because colours stand for classes.
     for label, errors, line, ink in [
-        ("training", tr.perf, "-", style.INK),
-        ("validation", tr.vperf, "--", "#666666"),
-        ("test", tr.tperf, ":", "#888888"),
+        ("training", tr.perf, "-", style.ink()),
+        ("validation", tr.vperf, "--", style.ink(0.7)),
+        ("test", tr.tperf, ":", style.ink(0.55)),
     ]:
         if not np.isnan(errors).all():
             dots = "." if tr.num_epochs <= 30 else ""
@@ -49,53 +52,22 @@ def plotperform(tr: TrainingRecord, *, ax: Axes | None = None) -> Axes:
     top = np.nanmax([tr.perf, tr.vperf, tr.tperf]) or 1
     ax.set(xlabel="epoch", ylabel="mean squared error", ylim=(-0.05 * top, 1.08 * top))
     kind = "validation" if len(tr.valInd) else "training"
-    ax.set_title(f"Best {kind} error: {best:.4g}, at epoch {tr.best_epoch}", fontsize=10)
+    ax.set_title(f"Best {kind} error: {best:.4g}, at epoch {tr.best_epoch}", fontsize="medium")
     ax.xaxis.set_major_locator(
         MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
     )
-    ax.grid(axis="y", color="#e8e8e8")
-    style.legend(ax, ax.get_legend_handles_labels()[0])
+    ax.grid(axis="y", color=style.ink(0.12))
+    legend(ax, ax.get_legend_handles_labels()[0])
     return ax
 
 
-def plotconfusion(T: ArrayLike, Y: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Draw the confusion matrix, with a row for each target class, as `confusion` returns it.
-
-    Parameters
-    ----------
-    T, Y : array_like, shape (S2, Q)
-        Targets and outputs.
-    ax : Axes, optional
-
-    Returns
-    -------
-    Axes
-
-    Examples
-    --------
-    >>> plotconfusion([[1, 1, 0], [0, 0, 1]], [[1, 0, 0], [0, 1, 1]]).get_title()
-    '2 of 3 right (66.7%)'
-    """
-    wrong, cm, _, _ = confusion(T, Y)
-    S2, ax = len(cm), style.axes(ax, 5.6, 5.4)
-    ax.imshow(cm, "Greys", vmin=0, vmax=1.2 * cm.max(), extent=(0.5, S2 + 0.5, S2 + 0.5, 0.5))
-    if S2 <= _MOST_LABELLED:
-        size = min(12, 220 / S2 / (1 + len(str(cm.max()))) * 1.6)
-        for (i, j), count in np.ndenumerate(cm):
-            ink = "white" if count > 0.65 * cm.max() else style.INK if count else "#999999"
-            ax.text(j + 1, i + 1, str(count), ha="center", va="center", color=ink, fontsize=size)
-        edge = 0.03 * S2
-        for k in range(1, S2 + 1):
-            ax.scatter([0.5 - edge, k], [k, S2 + 0.5 + edge], **style.look(k, 50))
-        ax.set(xlim=(0.5 - 2 * edge, S2 + 0.5), ylim=(S2 + 0.5 + 2 * edge, 0.5))
-        ax.set(xticks=range(1, S2 + 1), yticks=range(1, S2 + 1), frame_on=False)
-        ax.tick_params(length=0)
-    ax.set(xlabel="output class", ylabel="target class")
-    ax.set_title(f"{cm.trace()} of {cm.sum()} right ({1 - wrong:.1%})", fontsize=10)
-    return ax
-
-
-def plotroc(T: ArrayLike, scores: ArrayLike, *, ax: Axes | None = None) -> Axes:
+def plotroc(
+    T: ArrayLike,
+    scores: ArrayLike,
+    *,
+    classNames: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Plot each class's ROC curve. The legend gives the area under it.
 
     Parameters
@@ -103,6 +75,8 @@ def plotroc(T: ArrayLike, scores: ArrayLike, *, ax: Axes | None = None) -> Axes:
     T : array_like, shape (S2, Q)
     scores : array_like, shape (S2, Q)
         From ``scores(net, P)``.
+    classNames : list of str, optional
+        By default, the text index of a DataFrame given as T.
     ax : Axes, optional
 
     Returns
@@ -115,14 +89,19 @@ def plotroc(T: ArrayLike, scores: ArrayLike, *, ax: Axes | None = None) -> Axes:
     >>> ax.get_legend_handles_labels()[1]
     ['class 1: area 0.500', 'class 2: area 1.000']
     """
-    curves, ax = roc(T, scores), style.axes(ax)
-    ax.plot([0, 1], [0, 1], ":", color=style.FAINT)
-    for k, (tpr, fpr) in enumerate(zip(curves.tpr, curves.fpr, strict=True), 1):
+    curves = roc(T, scores)
+    S2 = max(len(curves.tpr), 2)  # a single row of targets marks the second of two classes
+    labels = class_labels(names_of_rows("classNames", classNames, T, S2), S2)
+    ax = style.axes(ax)
+    ax.plot([0, 1], [0, 1], ":", color=style.ink(0.35))
+    for k, (tpr, fpr) in enumerate(
+        zip(curves.tpr, curves.fpr, strict=True), 1 + S2 - len(curves.tpr)
+    ):
         area = f"area {np.trapezoid(tpr, fpr):.3f}" if tpr[-1] and fpr[-1] else "no curve"
         ax.plot(
-            fpr, tpr, color=style.colour(k), marker=style.marker(k), markersize=5,
-            markevery=(0.03 * k % 0.25, 0.25), label=f"class {k}: {area}",
+            fpr, tpr, color=style.colour(k), marker=style.marker(k), markersize=5 * style.zoom(),
+            markevery=(0.03 * k % 0.25, 0.25), label=f"{labels[k]}: {area}",
         )  # fmt: skip
     ax.set(xlabel="false positive rate", ylabel="true positive rate", aspect="equal")
-    style.legend(ax, ax.get_legend_handles_labels()[0])
+    legend(ax, ax.lines[-len(curves.tpr) :])
     return ax

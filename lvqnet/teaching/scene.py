@@ -46,12 +46,12 @@ def draw_moment(
     longest = np.linalg.norm((heads - tails) / np.ptp(plane.limits, axis=1), axis=1).max(initial=0)
     stretch = max(1, round(_SHORTEST_ARROW / longest)) if longest > 1e-9 else 1
     for k, tail, head in zip(moved, tails, heads, strict=True):
-        ax.plot(*np.transpose([tail, sample]), ":", color=style.INK, linewidth=1)
+        ax.plot(*np.transpose([tail, sample]), ":", color=style.ink(), linewidth=1)
         arrow = FancyArrowPatch(
             tuple(tail), tuple(tail + stretch * (head - tail)), arrowstyle="-|>", mutation_scale=15,
-            shrinkA=0, shrinkB=0, color=style.INK, linewidth=1.8, zorder=8, gid=f"move {k}",
+            shrinkA=0, shrinkB=0, color=style.ink(), linewidth=1.8, zorder=8, gid=f"move {k}",
         )  # fmt: skip
-        arrow.set_path_effects([withStroke(linewidth=4, foreground="white")])
+        arrow.set_path_effects([withStroke(linewidth=4, foreground=style.paper())])
         ax.add_artist(arrow)
 
     def names(neurons: list[int]) -> str:

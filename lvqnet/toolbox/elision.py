@@ -1,8 +1,10 @@
 """Choosing which neurons or inputs to show when there are too many."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+
+from ..core.arrays import Floats, Ints
 
 
 def shown(count: int, most: int, needed: Iterable[int] = ()) -> list[int | None]:
@@ -29,3 +31,14 @@ def ends(count: int, most: int) -> list[int | None]:
     if count <= most:
         return list(range(count))
     return [*range(most - 2), None, count - 1]
+
+
+def by_class(classes: Ints, ranks: Floats, kept: Sequence[int], most: int) -> list[list[int]]:
+    """Return, for each kept class, the positions of its neurons of lowest rank.
+
+    They come to at most `most`, except that a class that has neurons always shows one.
+    """
+    members = [np.flatnonzero(classes == k) for k in kept]
+    sizes = np.array([len(own) for own in members])
+    each = max(n for n in range(1, most + 1) if n == 1 or np.minimum(sizes, n).sum() <= most)
+    return [sorted(own[ranks[own].argsort(kind="stable")[:each]].tolist()) for own in members]

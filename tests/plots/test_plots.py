@@ -134,8 +134,9 @@ def test_plotperform_shows_a_best_error_of_zero():
 
 def test_confusion_and_roc_show_their_numbers():
     net, P, T = case(2, 6, 3)
-    cells = {text.get_position(): int(text.get_text()) for text in plotconfusion(T, net(P)).texts}
-    assert cells == {(j + 1, i + 1): n for (i, j), n in np.ndenumerate(confusion(T, net(P)).cm)}
+    texts = plotconfusion(T, net(P)).texts
+    cells = {text.xy: int(text.get_text()) for text in texts if text.get_gid() == "count"}
+    assert cells == {(i + 1, j + 1): n for (i, j), n in np.ndenumerate(confusion(T, net(P)).cm)}
     line, curves = plotroc(T, scores(net, P)).lines[3], roc(T, scores(net, P))
     assert np.array_equal(line.get_data(), [curves.fpr[2], curves.tpr[2]])
     assert (line.get_color(), line.get_marker()) == (style.colour(3), style.marker(3))

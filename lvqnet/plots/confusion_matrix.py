@@ -1,0 +1,186 @@
+"""`plotconfusion`: which class the samples of each class were given."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Ints
+from ..core.layers import NO_CLASS
+from ..toolbox import checks
+from . import style
+from .lettering import Shrinker, plain, shortened, widest
+from .outcomes import outcomes
+
+_MOST_WITH_SHARES = 12  # classes whose cells have room for a percentage under the count
+_MOST_WITH_COUNTS = 40
+_MOST_CELLS = 25_000_000
+_DARKEST = 0.8
+
+
+def plotconfusion(
+    T: ArrayLike,
+    Y: ArrayLike,
+    *more: Any,
+    classNames: Sequence[str] | None = None,
+    ax: Axes | Sequence[Axes] | None = None,
+) -> Any:
+    """Draw the confusion matrix as MATLAB does: a row for each output and a column for each target.
+
+    That is the transpose of `confusion`'s. A cell has its count and its share of all the samples.
+    The margins have the shares of each row and column that are right and wrong. All-zero outputs
+    are mistakes, in a row of their own.
+
+    Parameters
+    ----------
+    T, Y : array_like, shape (S2, Q) or (Q,)
+        Targets and outputs, as columns or as labels: class numbers, other whole numbers, or text.
+    *more
+        A title; or several sets, as in ``plotconfusion(T1, Y1, "Train", T2, Y2, "Test")``.
+    classNames : list of str, optional
+        By default, the text index of a DataFrame given as T.
+    ax : Axes, or one for each set, optional
+
+    Returns
+    -------
+    Axes, or for several sets an array of them
+
+    Examples
+    --------
+    >>> plotconfusion([[1, 1, 0], [0, 0, 1]], [[1, 0, 0], [0, 1, 1]]).get_title()
+    '2 of 3 right (66.7%)'
+    >>> left, right = plotconfusion([1, 2], [1, 2], "Train", [1, 2], [1, 1], "Test")
+    >>> right.get_title()
+    'Test: 1 of 2 right (50.0%)'
+    """
+    pairs, titles = _titled_sets([T, Y, *more])
+    sets, names = outcomes(pairs, classNames)
+    checks.within_limit("the confusion matrix", (len(names), len(names)), _MOST_CELLS)
+    classes = np.array(list(names))
+    labels = shortened(list(names.values()), 1)
+    counts = [_counts(targets, outputs, classes) for targets, outputs in sets]
+    cell = _cell_size(len(classes), max(int(cm.max()) for cm in counts))
+
+    if ax is None:
+        grid, names_room = cell * (len(classes) + 1.5), widest([*labels, "no class"])
+        side = max(4.2, style.inches(grid + 4) * min(1, 60 / grid) + style.inches(names_room))
+        axes = style.panels(
+            len(sets), min(len(sets), 3 if len(sets) in (3, 5, 6) else 2), side, side
+        )
+    else:
+        axes = [style.axes(one) for one in np.ravel(np.array(ax, object))]
+        if len(axes) != len(sets):
+            raise ValueError(f"ax must hold {len(sets)} Axes, one for each set, got {len(axes)}")
+    for panel, cm, title in zip(axes, counts, titles, strict=True):
+        _draw(panel, cm, labels, title, cell)
+    return axes[0] if len(axes) == 1 else np.array(axes)
+
+
+def _titled_sets(arguments: list[Any]) -> tuple[list[tuple[Any, Any]], list[str]]:
+    pairs: list[tuple[Any, Any]] = []
+    titles = []
+    while arguments:
+        if len(arguments) < 2 or any(isinstance(part, str | Axes) for part in arguments[:2]):
+            raise TypeError(
+                "plotconfusion takes (T, Y), or titled sets: (T1, Y1, 'Train', T2, Y2, 'Test'), "
+                f"but set {len(pairs) + 1} is {checks.brief(arguments[:2])}"
+            )
+        T, Y, *arguments = arguments
+        pairs.append((T, Y))
+        titles.append(arguments.pop(0) if arguments and isinstance(arguments[0], str) else "")
+    return pairs, titles
+
+
+def _counts(targets: Ints, outputs: Ints, classes: Ints) -> Ints:
+    """Return outputs by targets, with a last row for outputs of no class if there are any."""
+    S2 = len(classes)
+    rows = np.where(outputs == NO_CLASS, S2, np.searchsorted(classes, outputs))
+    cells = rows * S2 + np.searchsorted(classes, targets)
+    return np.bincount(cells, minlength=max(S2, rows.max() + 1) * S2).reshape(-1, S2)
+
+
+def _cell_size(S2: int, largest: int) -> float:
+    """Return the side that a cell's text needs, in units of the font's size."""
+    return max(3.6 if S2 <= _MOST_WITH_SHARES else 1.7, 0.4 + 0.65 * len(str(largest)))
+
+
+def _draw(ax: Axes, cm: Ints, labels: list[str], title: str, cell: float) -> None:
+    (rows, S2), right, Q = cm.shape, int(cm.trace()), int(cm.sum())
+    shades = LinearSegmentedColormap.from_list("counts", [style.paper(), style.ink(_DARKEST)])
+    edges = 0.5, S2 + 0.5, rows + 0.5, 0.5
+    ax.imshow(
+        cm, shades, vmin=0, vmax=cm.max(), extent=edges, origin="upper", interpolation="nearest"
+    )
+    ax.add_patch(Rectangle((0.5, 0.5), S2, rows, fill=False, ec=style.ink(0.5), clip_on=False))
+    margin = 0.0
+    if S2 <= _MOST_WITH_COUNTS:
+        margin = max(1, 3.6 / cell)
+        _write_cells(ax, cm)
+        _write_margins(ax, cm, margin)
+
+    step = 1 if S2 <= _MOST_WITH_COUNTS else math.ceil(S2 / 20)
+    columns = {k: labels[k - 1] for k in range(1, S2 + 1, step)}
+    lines = columns | ({rows: "no class"} if rows > S2 else {})
+    font = {
+        "fontsize": style.em() * (1 if S2 <= _MOST_WITH_SHARES else 0.8),
+        **plain("".join(labels)),
+    }
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    is_wide = widest(list(columns.values())) > (0.8 * cell if S2 > 3 else 4.5)
+    ax.set_xticks(list(columns), list(columns.values()), **font, **(slant if is_wide else {}))
+    ax.set_yticks(list(lines), list(lines.values()), **font)
+    ax.set(xlim=(0.5, S2 + 0.5 + margin), ylim=(rows + 0.5 + margin, 0.5), frame_on=False)
+    ax.set(xlabel="target class", ylabel="output class")
+    ax.tick_params(length=0)
+    ax.grid(False)
+    title = f"{title}{': ' * bool(title)}{right} of {Q} right ({right / Q:.1%})"
+    ax.set_title(title, fontsize="medium", **plain(title))
+    Shrinker(ax, cell * (S2 + margin), cell * (rows + margin))
+
+
+def _write(ax: Axes, x: float, y: float, text: str, line: float, **more: Any) -> None:
+    """Centre text on a point, or `line` lines above it."""
+    ax.annotate(
+        text, (x, y), (0, 1.3 * line), textcoords="offset fontsize", ha="center",
+        va="center_baseline", **plain(text), **more,
+    )  # fmt: skip
+
+
+def _write_cells(ax: Axes, cm: Ints) -> None:
+    S2, Q, largest = cm.shape[1], cm.sum(), cm.max()
+    has_shares = S2 <= _MOST_WITH_SHARES
+    for (i, j), count in np.ndenumerate(cm):
+        x, y = j + 1, i + 1
+        ink = style.paper() if count > 0.62 * largest else style.ink(1 if count else 0.45)
+        if count or has_shares:
+            weight = "bold" if i == j else "normal"
+            _write(ax, x, y, str(count), has_shares / 2, color=ink, weight=weight, gid="count")
+        if has_shares:
+            _write(ax, x, y, f"{count / Q:.1%}", -0.55, color=ink, size="small", gid="share")
+        if i == j:
+            ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, ec=style.ink(), lw=0.9))
+
+
+def _write_margins(ax: Axes, cm: Ints, margin: float) -> None:
+    (rows, S2), diagonal = cm.shape, [*cm.diagonal().tolist(), 0]
+    x_margin, y_margin = S2 + 0.5 + margin / 2, rows + 0.5 + margin / 2
+    cells = [(x_margin, i + 1, diagonal[i], total) for i, total in enumerate(cm.sum(axis=1))]
+    cells += [(j + 1, y_margin, diagonal[j], total) for j, total in enumerate(cm.sum(axis=0))]
+    for x, y, right, total in [*cells, (x_margin, y_margin, cm.trace(), cm.sum())]:
+        share = f"{right / total:.1%}" if total else "-"
+        if S2 > _MOST_WITH_SHARES:
+            _write(ax, x, y, share, 0, size="small", rotation=90 * (x < x_margin), gid="right")
+            continue
+        _write(ax, x, y, share, 0.55, size="small", weight="bold", gid="right")
+        wrong = f"{1 - right / total:.1%}" if total else "-"
+        _write(ax, x, y, wrong, -0.55, size="small", color=style.ink(0.65), gid="wrong")
+    heading = "right" if S2 > _MOST_WITH_SHARES else "right\nwrong"
+    ax.annotate(
+        heading, (x_margin, y_margin + margin / 2), (0, -0.3), textcoords="offset fontsize",
+        ha="center", va="top", size="small", color=style.ink(0.65), annotation_clip=False,
+    )  # fmt: skip

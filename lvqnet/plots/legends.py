@@ -1,0 +1,68 @@
+"""A legend beside the plot, where it hides nothing, with room for every class."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from ..core.layers import NO_CLASS
+from . import style
+from .lettering import plain
+
+_MOST_CLASSES = 64
+_ROW = 1.45  # the height of an entry, in units of its font's size
+_PLOT_INCHES = 5.6  # what a figure of ours keeps for the plot and its labels
+_LARGEST_SHARE = 0.4  # of the space that a user gave to the Axes
+
+
+def key(label: str, **appearance: Any) -> Line2D:
+    """Return an entry for a legend."""
+    return Line2D([], [], label=label, **{"linestyle": "none", **appearance})
+
+
+def class_key(k: int, label: str, **appearance: Any) -> Artist:
+    """Return the entry for class k."""
+    edge = {"mec": style.ink()} if k == NO_CLASS else {}
+    return key(label, **{"color": style.colour(k), "marker": style.marker(k), **edge, **appearance})
+
+
+def legend(ax: Axes, of_classes: Sequence[Artist], others: Sequence[Artist] = ()) -> None:
+    """Draw the legend, in as many columns as it needs, and make room for it."""
+    left_out = len(of_classes) - _MOST_CLASSES
+    more = [key(f"and {left_out} more")] if left_out > 0 else []
+    keys = [*of_classes[:_MOST_CLASSES], *more, *others]
+    figure, cell = ax.figure, ax.get_subplotspec()
+    if style.is_ours(ax) and isinstance(figure, Figure):
+        width = _place(ax, keys, 0.9, 0.8 * figure.bbox.height) / figure.dpi
+        figure.set_figwidth(max(figure.get_figwidth(), _PLOT_INCHES * style.zoom() + width))
+        return
+
+    box = cell.get_position(figure) if cell else ax.get_position()  # type: ignore[arg-type]
+    room = box.transformed(figure.transSubfigure)
+    for size in (0.9, 0.75, 0.6, 0.5):
+        share = _place(ax, keys, size, room.height) / room.width
+        if share <= _LARGEST_SHARE:
+            break
+    if cell and not figure.figure.get_layout_engine():  # nothing else will move the Axes aside
+        ax.set_position((box.x0, box.y0, box.width * max(1 - share, 0.3), box.height))
+        ax.set_in_layout(True)
+
+
+def _place(ax: Axes, keys: Sequence[Artist], size: float, height: float) -> float:
+    """Draw the legend within a height, and return its width. Both are in pixels."""
+    points = size * style.em()
+    rows = max(1, int(height * 72 / ax.figure.dpi / (_ROW * points)))
+    # The labels go in afterwards: `legend` would drop one that starts with an underscore.
+    drawn = ax.legend(
+        keys, [""] * len(keys), loc="upper left", bbox_to_anchor=(1, 1), frameon=False,
+        ncols=math.ceil(len(keys) / rows), fontsize=points, markerscale=style.zoom() * size / 0.9,
+        borderaxespad=0, labelspacing=0.4, handlelength=1.6, handletextpad=0.4, columnspacing=0.8,
+    )  # fmt: skip
+    for text, entry in zip(drawn.texts, keys, strict=True):
+        label = str(entry.get_label())
+        text.set(text=label, **plain(label))
+    return drawn.get_window_extent().width

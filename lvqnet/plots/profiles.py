@@ -1,0 +1,251 @@
+"""`plotprototypes` and `plotrelevances`: what a network has learned about each input."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import PercentFormatter
+
+from ..core.arrays import Floats
+from ..core.layers import NO_CLASS, Layers
+from ..fitting.readings import relevances
+from ..toolbox import checks, matrices
+from ..toolbox.elision import by_class
+from ..toolbox.network import Network, layers_of
+from . import style
+from .legends import class_key, legend
+from .lettering import Shrinker, checked_first, class_labels, input_labels, plain, widest
+
+_MOST_NEURONS = 120
+_MOST_NAMED = 32  # inputs
+_MOST_NUMBERED = 12  # profiles
+_FLAT = 0.03  # of the plot's height: inputs that vary less than this cannot be read
+
+
+def plotprototypes(
+    net: Network, shape: Sequence[int] | None = None, *, first: int = 0, ax: Axes | None = None
+) -> Axes:
+    """Draw each neuron's row of W21: as a profile across the inputs, or as an image.
+
+    Inputs of very different sizes each get their own scale in the profiles. Of more than 120
+    neurons, the first few of each class are drawn.
+
+    Parameters
+    ----------
+    net : Network
+    shape : (height, width), optional
+        Draw images, filled row by row, on one grey scale.
+    first : {0, 1}
+        The number of the first neuron and input.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> net = Network([[1, 1, 0, 0], [1, 0, 1, 0]], [[1, 0], [0, 1]])
+    >>> plotprototypes(net).lines[1].get_ydata()
+    array([1., 0., 1., 0.])
+    >>> len(plotprototypes(net, (2, 2)).images)
+    2
+    """
+    layers, first = layers_of(net), checked_first(first)
+    S1, R = layers.W21.shape
+    classes = np.unique(layers.classes).tolist()[:_MOST_NEURONS]
+    groups = by_class(layers.classes, np.zeros(S1), classes, _MOST_NEURONS)
+    neurons = [k for group in groups for k in group]
+    labels = class_labels(net.classNames, layers.S2)
+    if shape is None:
+        ax = _draw_profiles(ax, layers, neurons, input_labels(net.inputNames, R, first), first)
+        legend(ax, [class_key(k, labels[k], linestyle="-") for k in classes])
+    else:
+        captions = {k: (f"neuron {k + first}", labels[layers.classes[k]]) for k in neurons}
+        ax = _draw_images(ax, layers.W21.reshape(S1, *_checked_shape(shape, R)), groups, captions)
+    if len(neurons) < S1:
+        ax.set_title(f"{len(neurons)} of the {S1} neurons", fontsize="medium")
+    return ax
+
+
+def _checked_shape(shape: Sequence[int], R: int) -> list[int]:
+    sides: list[int] = matrices.counts("shape", shape).tolist()
+    if len(sides) != 2 or math.prod(sides) != R:
+        raise ValueError(
+            f"shape must be (height, width), with as many pixels as the network's {R} inputs, "
+            f"got {checks.brief(shape)}"
+        )
+    return sides
+
+
+def _draw_profiles(
+    ax: Axes | None, layers: Layers, neurons: list[int], inputs: list[str], first: int
+) -> Axes:
+    W21, R = layers.W21, len(inputs)
+    low, high = W21.min(axis=0), W21.max(axis=0)
+    spreads = (high - low)[high > low]
+    own_scales = len(spreads) > 1 and np.mean(spreads < _FLAT * np.ptp(W21)) >= 0.5
+    heights = W21
+    if own_scales:
+        heights = np.divide(W21 - low, high - low, np.full(W21.shape, 0.5), where=high > low)
+
+    ax = _input_axes(ax, inputs, -np.arange(R, dtype=float), first)
+    for k in neurons:
+        owner = int(layers.classes[k])
+        ax.plot(
+            np.arange(R) + first, heights[k],
+            color=style.ink(0.5) if owner == NO_CLASS else style.colour(owner),
+            marker=style.marker(owner), ms=(7 if len(neurons) <= 24 else 4) * style.zoom(),
+            markevery=slice(k % math.ceil(R / 16), None, math.ceil(R / 16)),
+            linewidth=1.6 if len(neurons) <= 24 else 0.9, gid=f"profile {k}",
+        )  # fmt: skip
+    ax.grid(R <= _MOST_NAMED, axis="x")
+    ax.tick_params(grid_color=style.ink(0.15))
+    ax.set_ylabel("weight, each input on its own scale" if own_scales else "weight")
+    if own_scales:
+        ax.set_yticks([0, 1], ["least", "most"])
+    if own_scales and R <= _MOST_NAMED:
+        _write_ends(ax, low, high, first)
+    if len(neurons) <= _MOST_NUMBERED:
+        _number_profiles(ax, heights, neurons, first)
+    Shrinker(ax, R * (1.1 if R > 8 else 4) * own_scales or 1, 1)
+    return ax
+
+
+def _write_ends(ax: Axes, low: Floats, high: Floats, first: int) -> None:
+    is_crowded = len(low) > 8
+    for y, values, side in [(-0.03, low, "top"), (1.03, high, "bottom")]:
+        for x, value in enumerate(values, first):
+            ax.text(
+                x, y, f"{value:.3g}", ha="center", va=side, size="small", rotation=90 * is_crowded
+            )
+    room = 0.3 if is_crowded else 0.13
+    ax.set_ylim(-room, 1 + room)
+
+
+def _number_profiles(ax: Axes, heights: Floats, neurons: list[int], first: int) -> None:
+    """Write the neurons' numbers at the profiles' ends. Those that end together share a line."""
+    ends, lines = heights[:, -1], list[list[int]]()
+    for k in sorted(neurons, key=lambda k: -ends[k]):
+        if lines and ends[lines[-1][0]] - ends[k] <= 0.05 * np.ptp(heights):
+            lines[-1].append(k)
+        else:
+            lines.append([k])
+    R, longest = heights.shape[1], max(map(len, lines))
+    for line in lines:
+        ax.annotate(
+            ", ".join(str(k + first) for k in line), (R - 1 + first, ends[line].mean()), (0.9, 0),
+            textcoords="offset fontsize", va="center", size="small", weight="bold", gid="numbers",
+        )  # fmt: skip
+    ax.set_xlim(right=R - 1 + first + max(0.5, R * (0.03 + 0.055 * longest)))
+
+
+def _draw_images(
+    ax: Axes | None, images: Floats, groups: list[list[int]], captions: dict[int, tuple[str, str]]
+) -> Axes:
+    """Lay the images out in one Axes, in units of the font's size."""
+    count, (height, width) = len(captions), images.shape[1:]
+    each = max(map(len, groups))
+    if (
+        1 < len(groups) <= 12 and 1 < each <= 12
+    ):  # a class to a column, or to a row if that is wider
+        places = [(n, place) for n, group in enumerate(groups) for place in range(len(group))]
+        places = places if len(groups) > each else [(x, y) for y, x in places]
+    else:
+        columns = count if count <= 5 else math.ceil(math.sqrt(2 * count))
+        places = [(n % columns, n // columns) for n in range(count)]
+    columns, rows = np.max(places, axis=0) + 1
+
+    side = max(5, 24 / max(columns, rows), 0.85 * widest([*sum(captions.values(), ())]))
+    tall = side * np.clip(height / width, 0.2, 3)
+    step_x, step_y = side + 0.8, tall + 3
+    room = columns * step_x, rows * step_y
+    fit = min(1, 110 / max(room))
+    ax = style.axes(ax, style.inches(fit * room[0] + 8), style.inches(fit * room[1] + 3))
+    scale = Normalize(images.min(), images.max())
+    for (k, caption), (column, row) in zip(captions.items(), places, strict=True):
+        x, y = column * step_x + 0.4, row * step_y + 2.7
+        image = ax.imshow(
+            images[k], "gray", scale, extent=(x, x + side, y + tall, y), origin="upper",
+            interpolation="nearest", gid=f"image {k}",
+        )  # fmt: skip
+        ax.add_patch(Rectangle((x, y), side, tall, fill=False, ec=style.ink(0.5), lw=0.6))
+        text = "\n".join(caption)
+        ax.text(x + side / 2, y - 0.25, text, ha="center", va="bottom", size="small", **plain(text))
+    ax.set(xlim=(0, room[0]), ylim=(room[1], 0))
+    ax.set_axis_off()
+    bar = ax.inset_axes((room[0] + 0.4, 2.7, 0.9, min(room[1] - 3, 24)), transform=ax.transData)
+    ax.figure.colorbar(image, bar, label="weight")
+    Shrinker(ax, *room)
+    return ax
+
+
+def plotrelevances(net: Network, *, first: int = 0, ax: Axes | None = None) -> Axes:
+    """Draw a bar for each input's share in the learned distance, as `relevances` gives it.
+
+    Parameters
+    ----------
+    net : Network
+        From `fitlvq`.
+    first : {0, 1}
+        The number of the first input.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> from lvqnet import fitlvq, iris_dataset
+    >>> len(plotrelevances(fitlvq(*iris_dataset(), metric="diagonal", rng=0)).patches)
+    4
+    """
+    shares, first = relevances(net), checked_first(first)
+    R = len(shares)
+    ax = _input_axes(ax, input_labels(net.inputNames, R, first), shares, first)
+    # Grey, because colours stand for classes. The outline keeps a very thin bar in sight.
+    grey = style.ink(0.6)
+    ax.bar(np.arange(R) + first, shares, color=grey, edgecolor=grey, linewidth=0.5)
+    ax.set_ylabel("relevance")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="y", color=style.ink(0.12))
+    ax.set_axisbelow(True)
+    return ax
+
+
+def _input_axes(ax: Axes | None, labels: list[str], priority: Floats, first: int) -> Axes:
+    """Return an Axes with the inputs along x. Of many, it names those of highest priority."""
+    R, longest = len(labels), widest(sorted(labels, key=len)[-_MOST_NAMED:])
+    is_upright = R * (longest + 1) * style.zoom() <= 32
+    ax = style.axes(ax, height=4.4 + style.inches(0 if is_upright else longest))
+    room = ax.bbox.width * 72 / ax.figure.dpi / style.em()  # before the layout has settled it
+    is_upright = R * (longest + 0.6) <= room
+
+    named: list[int] = []
+    apart = 1 if R <= _MOST_NAMED else math.ceil(1.5 * R / room)
+    for r in np.argsort(-priority, kind="stable").tolist():
+        if all(abs(r - other) >= apart for other in named):
+            named.append(r)
+    named.sort()
+    texts = [labels[r] for r in named]
+    size = style.em() * np.clip(0.7 * room / len(named), 0.5, 1)
+    slant: dict[str, Any] = {
+        "rotation": 45 if R <= 16 else 90,
+        "ha": "right",
+        "rotation_mode": "anchor",
+    }
+    slant["va"] = "top" if R <= 16 else "center"
+    ax.set_xticks(
+        np.add(named, first),
+        texts,
+        size=size,
+        **plain("".join(texts)),
+        **{} if is_upright else slant,
+    )
+    ax.set_xlim(first - 0.6 - R / 100, first + R - 0.4 + R / 100)
+    return ax
