@@ -1,7 +1,13 @@
 """MAT files shaped like the toolbox's `network` objects. We write them, not MATLAB."""
 
+import shutil
+import subprocess
+
 import numpy as np
+import pytest
 import scipy.io
+
+needs_octave = pytest.mark.skipif(not shutil.which("octave-cli"), reason="GNU Octave is missing")
 
 W21 = np.array([[0.1, -2], [1 / 3, 5], [7, 7]])
 W32 = np.array([[1, 0, 0], [0, 1, 0]], np.uint8)  # the last neuron has no class
@@ -50,3 +56,10 @@ def network(learning=None, layer=None, inputs=None, **changes):
 def write(variables, name="file.mat", **options):
     scipy.io.savemat(name, variables, **options)
     return name
+
+
+def octave(code):
+    """Run code in GNU Octave, and return its variables."""
+    command = ["octave-cli", "--norc", "--eval", f"{code}; save('-v7', 'out.mat')"]
+    subprocess.run(command, check=True, capture_output=True, timeout=120)
+    return scipy.io.loadmat("out.mat")

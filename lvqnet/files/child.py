@@ -1,13 +1,16 @@
 """Read a MAT file with SciPy. This runs as a script, because damaged files can crash that reader.
 
-Standard input holds a JSON request. Standard output gets one line of JSON, then the arrays that it
-refers to, in NumPy's format. Nothing is imported from the package.
+Standard input holds a JSON request. Standard output gets `READY`, a line of JSON, then the arrays
+that it refers to, in NumPy's format. Nothing is imported from the package.
 """
 
+import codecs
+import io
 import json
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,16 +18,10 @@ import numpy as np
 import scipy.io
 import scipy.sparse
 
-# Parts of a network object that we have no use for, some of them large.
+READY = b"\0lvqnet's reader is ready\0"  # a site's start-up code may print before this
+
+# Parts of the toolbox's network object that we have no use for, some of them large.
 _UNUSED = {"hint", "revert", "userdata", "exampleInput", "exampleOutput", "processSettings"}
-
-
-class PastLimit(Exception):
-    """The file is sound as far as we know, but exceeds a limit."""
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def _fields(value: Any) -> tuple[str, ...]:
@@ -32,81 +29,128 @@ def _fields(value: Any) -> tuple[str, ...]:
     return (value.dtype.names or ()) if is_struct else ()
 
 
-def _kind(value: Any) -> str:
-    if scipy.sparse.issparse(value):
-        return "sparse array"
-    if isinstance(value, scipy.io.matlab.MatlabObject):
-        return _printable(f"{value.classname} object")
-    if type(value) is not np.ndarray:
-        return "object"
-    return {"V": "struct", "O": "cell", "U": "text"}.get(value.dtype.kind, "array")
+def _holds(value: Any, kinds: str) -> bool:
+    return type(value) is np.ndarray and value.dtype.kind in kinds
 
 
-def _is_network(value: Any) -> bool:
-    fields = set(_fields(value))
-    return ("lvqnet_format" in fields or {"IW", "LW", "layers"} <= fields) and value.size == 1
+def _is_array(value: Any) -> bool:
+    return _holds(value, "biufc") or scipy.sparse.issparse(value)
+
+
+def _parts(value: Any) -> Iterator[tuple[str, Any]]:
+    """Yield what a struct or a cell holds, with MATLAB's way to it."""
+    if _holds(value, "O"):
+        yield from ((f"{{{n}}}", item) for n, item in enumerate(value.ravel(order="F"), 1))
+    elif fields := _fields(value):
+        for n, item in enumerate(np.asarray(value).ravel(order="F"), 1):
+            index = f"({n})" if value.size > 1 else ""
+            yield from ((f"{index}.{ascii(field)[1:-1]}", item[field]) for field in fields)
 
 
 class Survey:
-    """One walk through a file's variables."""
+    """One walk through some of a file's variables."""
 
     def __init__(self, request: dict[str, Any]) -> None:
-        self.request, self.visits = request, 0
+        self.wanted, self.max_depth = request["wanted"], request["max_depth"]
         self.arrays: list[Any] = []
-        self.reply: dict[str, Any] = {"variables": {}, "networks": {}, "data": {}}
+        self.reply: dict[str, Any] = {"networks": {}, "data": {}, "faults": {}}
 
-    def _count(self, depth: int) -> None:
-        self.visits += 1
-        if depth > self.request["max_depth"]:
-            raise PastLimit(f"structs and cells nest more than {self.request['max_depth']} deep")
-        if self.visits > self.request["max_values"]:
-            raise PastLimit(f"it holds more than {self.request['max_values']:,} values")
-
-    def visit(self, name: str, value: Any, depth: int = 0) -> None:
+    def visit(self, root: str, name: str, value: Any, depth: int = 0) -> None:
         """Look for networks and wanted arrays, naming each as MATLAB would."""
-        self._count(depth)
-        if depth == 0:
-            self.reply["variables"][name] = [_kind(value), list(getattr(value, "shape", []))]
-        if _is_network(value):
-            self.reply["networks"][name] = self.plain(value, depth)
-        elif name in self.request["wanted"] and _kind(value).endswith("array"):
-            self.reply["data"][name] = self.plain(value, depth)
+        fields = set(_fields(value))
+        if depth > self.max_depth:
+            self.reply["faults"][root] = f"past a limit: it nests more than {self.max_depth} deep"
+        elif "lvqnet_format" in fields and value.size == 1:
+            self.reply["networks"][name] = self.plain(value, set())
+        elif {"IW", "LW", "layers"} <= fields and value.size == 1:
+            self.reply["networks"][name] = self.plain(value, _UNUSED)
+        elif name in self.wanted and _is_array(value):
+            self.reply["data"][name] = self.plain(value, set())
         else:
-            for suffix, part in self._parts(value):
-                self.visit(name + suffix, part, depth + 1)
+            for suffix, part in _parts(value):
+                self.visit(root, name + suffix, part, depth + 1)
 
-    @staticmethod
-    def _parts(value: Any) -> Iterator[tuple[str, Any]]:
-        if _fields(value) or _kind(value) == "cell":
-            for number, item in enumerate(np.asarray(value).ravel(order="F"), 1):
-                if not _fields(value):
-                    yield f"{{{number}}}", item
-                for field in _fields(value):
-                    index = f"({number})" if value.size > 1 else ""
-                    yield f"{index}.{_printable(field)}", item[field]
-
-    def plain(self, value: Any, depth: int) -> Any:
+    def plain(self, value: Any, unused: set[str], depth: int = 0) -> Any:
         """Return JSON: a dict for a struct, a list for a cell, a number for an array's position."""
-        self._count(depth)
-        kind = _kind(value)
+        if depth > self.max_depth:
+            return None
         if _fields(value) and value.size == 1:
-            used = [field for field in _fields(value) if field not in _UNUSED]
-            return {field: self.plain(value.flat[0][field], depth + 1) for field in used}
-        if kind == "cell":
-            return [self.plain(item, depth + 1) for item in value.ravel(order="F")]
-        if kind == "text":
-            return _printable("".join(value.flat))
-        if kind == "sparse array":
+            used = [field for field in _fields(value) if field not in unused]
+            return {field: self.plain(value.flat[0][field], unused, depth + 1) for field in used}
+        if _holds(value, "O"):
+            return [self.plain(item, unused, depth + 1) for item in value.ravel(order="F")]
+        if _holds(value, "U"):
+            return "".join(value.flat)
+        if not _is_array(value):
+            return None
+        if not isinstance(value, np.ndarray):
             value.check_format()
             value = value.toarray()
-        if not kind.endswith("array"):
-            return None
         self.arrays.append(value)
         return len(self.arrays) - 1
 
 
+def _padded_codec(name: str) -> codecs.CodecInfo | None:
+    if not name.startswith("lvqnet_padded_"):
+        return None
+    codec = codecs.lookup(name.removeprefix("lvqnet_padded_"))
+
+    def decode(data: Any, errors: str = "strict") -> tuple[str, int]:
+        return codec.decode(data, errors)[0].ljust(len(data), "\0"), len(data)
+
+    return codecs.CodecInfo(codec.encode, decode)
+
+
+@contextmanager
+def _any_text() -> Iterator[None]:
+    """Let SciPy read text that has fewer characters than the file states.
+
+    MATLAB counts an emoji as two, and Octave counts bytes. SciPy then gives up on the whole
+    variable, with any network in it, and has no option for this. NumPy drops the padding again.
+    """
+    by_byte_order = getattr(sys.modules.get("scipy.io.matlab._mio5_params"), "MDTYPES", {})
+    tables = [(types["codecs"], dict(types["codecs"])) for types in by_byte_order.values()]
+    codecs.register(_padded_codec)
+    try:
+        for table, before in tables:
+            table.update({code: f"lvqnet_padded_{name}" for code, name in before.items()})
+        yield
+    finally:
+        for table, before in tables:
+            table.update(before)
+        codecs.unregister(_padded_codec)
+
+
+def _variable(path: str, start: int, length: int) -> Any:
+    with open(path, "rb") as file:
+        header = file.read(128)
+        file.seek(start)
+        alone = io.BytesIO(header + file.read(length))
+    with _any_text(), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.filterwarnings("error", "Unreadable variable")
+        return list(scipy.io.loadmat(alone).values())[-1]  # type: ignore[arg-type]
+
+
+def answer(request: dict[str, Any], write: Callable[[bytes], object]) -> None:
+    """Read each variable of the request apart, and write the reply."""
+    survey = Survey(request)
+    for name, start, length in request["variables"]:
+        try:
+            survey.visit(name, name, _variable(request["path"], start, length))
+        except MemoryError:
+            limit = f"{request['max_bytes'] >> 20:,} MiB"
+            survey.reply["faults"][name] = f"damaged, or needs more than the limit of {limit}"
+        except Exception as error:
+            survey.reply["faults"][name] = f"damaged ({str(error)[:200]})"
+    write(json.dumps({**survey.reply, "arrays": len(survey.arrays)}).encode() + b"\n")
+    for array in survey.arrays:
+        # Given only `write`, NumPy does not try to seek in the pipe.
+        np.lib.format.write_array(SimpleNamespace(write=write), array)
+
+
 def main() -> None:
-    request = json.load(sys.stdin)
+    request = json.loads(sys.stdin.buffer.read())
     if sys.platform == "linux":
         import resource
 
@@ -116,25 +160,10 @@ def main() -> None:
         ):
             hard = resource.getrlimit(limit)[1]
             resource.setrlimit(limit, (wanted if hard < 0 else min(wanted, hard), hard))
-    warnings.simplefilter("ignore")
-    warnings.filterwarnings("error", "Unreadable variable")
-    survey = Survey(request)
-    try:
-        for name, value in scipy.io.loadmat(request["path"], appendmat=False).items():
-            if not name.startswith("__"):
-                survey.visit(_printable(name), value)
-        reply = {**survey.reply, "arrays": len(survey.arrays)}
-    except PastLimit as error:
-        reply = {"error": f"it is past a limit: {error}"}
-    except MemoryError:
-        limit_text = f"{request['max_bytes'] >> 20:,} MiB of memory"
-        reply = {"error": f"it is damaged, or needs more than the limit of {limit_text}"}
-    except Exception as error:
-        reply = {"error": f"it is damaged ({_printable(str(error))[:200]})"}
-    sys.stdout.buffer.write(json.dumps(reply).encode() + b"\n")
-    for array in survey.arrays[: reply.get("arrays", 0)]:
-        # Given only `write`, NumPy does not try to seek in the pipe.
-        np.lib.format.write_array(SimpleNamespace(write=sys.stdout.buffer.write), array)
+    with open(1, "wb", closefd=False) as output:
+        output.write(READY)
+        output.flush()
+        answer(request, output.write)
 
 
 if __name__ == "__main__":

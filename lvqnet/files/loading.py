@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ..toolbox import checks
 from ..toolbox.network import Network
 from . import layout, matlab_objects
 from .reading import Contents, FilePath, read
+from .variables import root_of
 
 
 def load(path: FilePath, name: str | None = None) -> Network:
@@ -33,7 +35,7 @@ def load(path: FilePath, name: str | None = None) -> Network:
     """
     if name is not None and not isinstance(name, str):
         raise TypeError(f"name must be a variable's name, got {checks.brief(name)}")
-    return network_in(read(path), path, name)
+    return network_in(read(path, only=name), path, name)
 
 
 @contextmanager
@@ -51,25 +53,49 @@ def _blame(source: str) -> Iterator[None]:
 def network_in(contents: Contents, path: FilePath, name: str | None) -> Network:
     """Build one of the networks that `read` found."""
     with _blame(str(path)):
-        name = _choose(contents, name)
-    fields, source = contents.networks[name], f"{name} in {path}"
+        chosen = _only_network(contents) if name is None else _named_network(contents, name)
+    if name is None and contents.faults:
+        checks.warn(
+            f"took {chosen} from {path}, which may hide other networks: {_faults(contents)}"
+        )
+    fields, source = contents.networks[chosen], f"{chosen} in {path}"
     with _blame(source):
         if layout.MARK in fields:
             return layout.from_struct(fields)
         return matlab_objects.network_from(fields, source)
 
 
-def _choose(contents: Contents, name: str | None) -> str:
-    networks = contents.networks
-    if not networks:
+def _faults(contents: Contents) -> str:
+    return checks.listed(contents.faults.values(), "; ", 3)
+
+
+def _named_network(contents: Contents, name: str) -> str:
+    if root_of(name) in contents.faults:
+        raise ValueError(contents.faults[root_of(name)])
+    if name not in contents.networks:
+        others = checks.listed(contents.networks)
+        found = f"only: {others}" if others else f"nor any other: found {contents.summary()}"
+        raise ValueError(f"it has no network named {name!r}, {found}")
+    return name
+
+
+def _only_network(contents: Contents) -> str:
+    others = {name: _why_not_lvq(fields) for name, fields in contents.networks.items()}
+    lvq = [name for name, reason in others.items() if reason is None]
+    if len(lvq) > 1:
+        raise ValueError(f"it holds several networks; pick one by name: {checks.listed(lvq)}")
+    if not lvq and contents.faults:
+        raise ValueError(_faults(contents))
+    if not others:
         raise ValueError(f"it holds no LVQ network: found {contents.summary()}")
-    if name is not None:
-        if name not in networks:
-            raise ValueError(f"it has no network named {name!r}, only: {', '.join(networks)}")
-        return name
-    lvq = [n for n, f in networks.items() if layout.MARK in f or not matlab_objects.why_not_lvq(f)]
-    choices = lvq or list(networks)
-    if len(choices) > 1:
-        kind = "networks" if lvq else "networks that are not LVQ"
-        raise ValueError(f"it holds several {kind}; pick one by name: {', '.join(networks)}")
-    return choices[0]
+    if not lvq and len(others) > 1:
+        found = checks.listed((f"{name} has {reason}" for name, reason in others.items()), "; ", 5)
+        raise ValueError(f"none of its {len(others)} networks is an LVQ network: {found}")
+    return (lvq or list(others))[0]  # building a lone stranger says what it is
+
+
+def _why_not_lvq(fields: dict[str, Any]) -> str | None:
+    try:
+        return None if layout.MARK in fields else matlab_objects.why_not_lvq(fields)
+    except (LookupError, TypeError, ValueError):
+        return "no layers that we can read"

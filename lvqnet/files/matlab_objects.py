@@ -11,6 +11,7 @@ from ..toolbox.network import Network, blank, checked_layers, with_layers
 from ..toolbox.own_rule import OwnRule
 from ..toolbox.settings import Settings
 from .layout import keep_ignored_rate, stored_ranges
+from .variables import printable
 
 
 def why_not_lvq(fields: dict[str, Any]) -> str | None:
@@ -56,7 +57,7 @@ def network_from(fields: dict[str, Any], source: str) -> Network:
 
 
 def _text(value: object) -> str:
-    return value if isinstance(value, str) else ""  # MATLAB also writes [] for no text
+    return printable(value) if isinstance(value, str) else ""  # MATLAB also writes [] for no text
 
 
 def _refuse_what_changes_outputs(fields: dict[str, Any]) -> None:

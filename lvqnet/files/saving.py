@@ -1,13 +1,19 @@
 """`save`: write a network as a plain MAT struct."""
 
+import hashlib
+import io
 from pathlib import Path
 
 import scipy.io
 
 from ..toolbox.network import Network, as_network
-from . import layout
-from .reading import MAX_FILE_BYTES, FilePath, as_path, read
+from . import format_1, layout
+from .reading import FilePath, as_path
+from .variables import HEADER_BYTES, is_mat_file
 from .writing import check_replaceable, replacing
+
+MAX_BYTES = 2 << 30  # MATLAB's limit for one variable
+_TITLE = b"MATLAB 5.0 MAT-file, written by lvqnet, SHA-256 "
 
 
 def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
@@ -21,7 +27,7 @@ def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
     path : str or path
         A new name without an extension gets ".mat".
     overwrite : bool
-        Replace the file even if it holds anything but a network from `save`.
+        Replace the file even if `save` did not write it, or it was edited since.
 
     Examples
     --------
@@ -31,28 +37,37 @@ def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
     learnParam(lr=0.1)
     """
     struct, path = layout.to_struct(as_network(net)), _with_extension(path)
-    with replacing(path, _holds_only_our_network, overwrite) as file:
-        # Uncompressed: the reader's memory limit grows with the size of the file.
-        scipy.io.savemat(file, {"net": struct})  # type: ignore[arg-type]
-        if file.tell() > MAX_FILE_BYTES:
-            raise ValueError(f"net takes {file.tell():,} bytes, past the limit that `load` reads")
+    with replacing(path, _is_untouched, overwrite) as file:
+        scipy.io.savemat(written := io.BytesIO(), {"net": struct})  # type: ignore[arg-type]
+        if len(content := written.getbuffer()) > MAX_BYTES:
+            raise ValueError(f"net takes {len(content):,} bytes, past MATLAB's limit of 2 GiB")
+        file.write(title := _title(content))
+        file.write(content[len(title) :])
 
 
 def save_target(path: FilePath, overwrite: bool) -> Path:
     """Return the file that `save` would write, or raise what it would."""
     path = _with_extension(path)
-    check_replaceable(path, _holds_only_our_network, overwrite)
+    check_replaceable(path, _is_untouched, overwrite)
     return path
 
 
-def _with_extension(path: FilePath) -> Path:
-    path = as_path(path)
-    return path if path.suffix or path.exists() else path.with_suffix(".mat")
+def _with_extension(given: FilePath) -> Path:
+    path = as_path(given)
+    names_a_folder = path.name in ("", "..") or str(given).endswith(("/", "\\"))
+    awaits_a_network = path.is_file() and (path.stat().st_size == 0 or is_mat_file(path))
+    return path if path.suffix or names_a_folder or awaits_a_network else path.with_suffix(".mat")
 
 
-def _holds_only_our_network(path: Path) -> bool:
-    try:
-        variables, networks, _ = read(path)
-    except ValueError:
-        return False
-    return len(variables) == 1 and all(layout.MARK in networks.get(name, {}) for name in variables)
+def _title(content: bytes | memoryview) -> bytes:
+    """Return the text at the head of the file, by which any later edit shows."""
+    digest = hashlib.sha256(memoryview(content)[HEADER_BYTES:]).hexdigest()
+    return (_TITLE + digest.encode()).ljust(116)
+
+
+def _is_untouched(path: Path) -> bool:
+    with path.open("rb") as file:
+        if file.read(len(_TITLE)) != _TITLE:
+            return format_1.is_untouched_network(path)
+    content = path.read_bytes()
+    return content.startswith(_title(content))

@@ -26,8 +26,8 @@ def check_replaceable(path: Path, is_ours: Callable[[Path], bool], overwrite: bo
             raise PermissionError(f"cannot write {path}: it is read-only")
         if not (overwrite or target.stat().st_size == 0 or is_ours(target)):
             raise FileExistsError(
-                f"{path} holds something that lvqnet did not write, which would be lost. "
-                "Choose another name, or ask to overwrite (overwrite=True)."
+                f"{path} holds something that lvqnet did not write, or was edited since, and that "
+                "would be lost. Choose another name, or ask to overwrite (overwrite=True)."
             )
 
 

@@ -1,19 +1,26 @@
 import os
 import shutil
-import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 import scipy.io
-from matlab_like import network, write
-from support import TEN_P, TEN_T, blobs, may_train_badly, ten_point_net, with_settings
+from matlab_like import needs_octave, network, octave, write
+from sample_networks import AWKWARD_NAMES, SHAPES, with_metric
+from support import TEN_P, TEN_T, may_train_badly, ten_point_net, with_settings
 
-from lvqnet import Network, genFunction, learnlv1, load, lvqnet, newlvq, save, train
+from lvqnet import Network, iris_dataset, learnlv1, load, lvqnet, newlvq, save, train
 from lvqnet.toolbox.network import rule_of
 
 pytestmark = may_train_badly
-needs_octave = pytest.mark.skipif(not shutil.which("octave-cli"), reason="GNU Octave is missing")
+DATA = Path(__file__).parents[1] / "data"
+OLD = DATA / "from_0_1_0"  # written by that release, from every fifth iris
+
+
+@pytest.fixture(autouse=True)
+def read_in_this_process(monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)  # quicker; see test_loading.py
 
 
 def busy_network():
@@ -30,11 +37,41 @@ def busy_network():
 def state_of(net, leave_out=()):
     """Everything that a network holds, with types, in a form that compares exactly."""
     names = "hiddenSize inputRange as_matlab sharesFromData waiting initFcn learnParam learnState"
-    names += " trainFcn trainParam divideFcn divideParam" + " W21 W32" * net.configured
+    names += " trainFcn trainParam divideFcn divideParam adaptFcn metric inputNames classNames"
+    names += " W21 W32" * net.configured
     state = {name: getattr(net, name) for name in names.split()} | {"rule": rule_of(net).name}
     state |= vars(net.tr) if net.tr else {}
     with np.printoptions(floatmode="unique", threshold=10**6):
         return {k: repr(v) for k, v in state.items() if k not in leave_out}
+
+
+def newest_network():
+    """The network in data/format_2.mat, which our own `save` wrote."""
+    net = Network([[-2, 0], [0, 1], [2, 0]], [[1, 0, 1], [0, 1, 0]])
+    net.learnFcn, net.divideFcn, net.adaptFcn = "learnlv20", "divideind", "trains"
+    net.divideParam = {"trainInd": range(6), "testInd": [6, 7]}  # the last two are in no set
+    net.trainFcn, net.inputNames, net.classNames = "trainc", ["x ", ""], ["größer", "😀\n"]
+    net = train(with_settings(net, epochs=3, goal=None, decay=0.5), TEN_P, TEN_T)
+    return with_metric(net, np.arange(8.0).reshape(2, 2, 2) / 3, temperature=1.25)
+
+
+def with_matlabs_idle_rate():
+    net = newlvq(TEN_P, 4, [0.5, 0.5], as_matlab=True)
+    with pytest.warns(UserWarning, match="ignored"):
+        net.trainParam.lr = 0.5
+    net.learnParam.lr = 1.5
+    return net
+
+
+def with_names(net):
+    net.inputNames, net.classNames = ["only"], AWKWARD_NAMES
+    return net
+
+
+def of_a_thousand_classes():
+    net = Network(np.arange(2000.0)[:, None], np.repeat(np.eye(1000), 2, axis=1))
+    net.classNames = [f"né {k}" if k % 2 else str(k) for k in range(1000)]
+    return with_metric(net, np.arange(1000.0).reshape(1000, 1, 1))
 
 
 def waiting_for_kmeans():
@@ -55,6 +92,11 @@ def snapshot():
         busy_network,
         waiting_for_kmeans,
         snapshot,
+        newest_network,
+        with_matlabs_idle_rate,
+        ten_point_net,
+        of_a_thousand_classes,
+        lambda: with_names(lvqnet()),
         lambda: train(Network([[-0.0]], [[1]]), [5e-324], [1]),
         lambda: load(write({"net": network()})),
     ],
@@ -65,9 +107,69 @@ def test_everything_round_trips(make):
     assert state_of(load("net.mat")) == state_of(net)
 
 
-def test_a_version_1_file_opens_whole():
-    opened = load(Path(__file__).parents[1] / "data" / "format_1.mat")
-    assert state_of(opened, ["time"]) == state_of(busy_network(), ["time"])
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_every_shape_of_metric_round_trips(shape):
+    R, S2, random = shape[-1], shape[0], np.random.default_rng(0)
+    net = with_metric(Network(random.random((S2, R)), np.eye(S2)), random.random(shape))
+    save(net, "net.mat")
+    assert state_of(load("net.mat")) == state_of(net)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "message"),
+    [
+        ("omega", np.ones((2, 4)), "omega must be 2 x 2 x 2"),
+        ("scale", [1, np.nan], "scale must be finite"),
+        ("kind", "cosine", "kind must be one of"),
+        ("temperature", -1, "temperature must be at least 0"),
+    ],
+)
+def test_a_metric_that_does_not_fit_is_refused(field, value, message):
+    net = scipy.io.loadmat(DATA / "format_2.mat")["net"]
+    net["metric"][0, 0][field][0, 0] = value
+    with pytest.raises(ValueError, match=message):
+        load(write({"net": net}))
+
+
+def test_names_that_were_spoilt_in_place_are_not_saved():
+    net = newest_network()
+    net.classNames.append("one too many")
+    with pytest.raises(ValueError, match="classNames must hold 2 names"):
+        save(net, "net.mat")
+
+
+def test_a_waiting_network_is_still_placed_and_no_other_is():
+    net = with_settings(ten_point_net(), epochs=0)
+    save(net, "net.mat")
+    assert len(np.unique(train(load("net.mat"), TEN_P, TEN_T).W21, axis=0)) == 4
+    net.W21 = net.W21.copy()  # the midpoint, but chosen
+    save(net, "net.mat")
+    assert np.array_equal(train(load("net.mat"), TEN_P, TEN_T).W21, net.W21)
+
+
+@pytest.mark.parametrize(("version", "make"), [(1, busy_network), (2, newest_network)])
+def test_a_file_of_each_format_opens_whole(version, make):
+    assert state_of(load(DATA / f"format_{version}.mat"), ["time"]) == state_of(make(), ["time"])
+
+
+@pytest.mark.parametrize("path", sorted(OLD.glob("*.mat")), ids=lambda path: path.stem)
+def test_format_1_keeps_its_start_and_any_weights_that_count(path):
+    net, stored = load(path), scipy.io.loadmat(path, simplify_cells=True)["net"]
+    assert (net.initFcn, net.learnFcn) == (stored["initFcn"], stored["learnFcn"])
+    assert np.array_equal(net.learnState, stored["learnState"])
+    assert net.waiting == path.stem.startswith("un")
+    net.learnFcn, net.initFcn = "learnlv1", "kmeans"
+    start = train(with_settings(net, epochs=0), *iris_dataset()).W21
+    if net.waiting:
+        assert len(np.unique(start, axis=0)) == 6
+    else:
+        assert np.array_equal(start, stored["W21"])
+
+
+def test_format_1_gets_masks():
+    tr = load(OLD / "divided.mat").tr
+    assert tr.valMask[1].shape == (3, 30)
+    assert np.flatnonzero(tr.valMask[1][0] == 1).tolist() == tr.valInd.tolist()
 
 
 def test_a_users_rule_is_saved_by_name_and_never_run():
@@ -85,6 +187,17 @@ def test_a_users_rule_is_saved_by_name_and_never_run():
     net.learnParam.note = print
     with pytest.raises(TypeError, match=r"learnParam\.note must be"):
         save(net, "net.mat")
+
+
+def test_a_rules_parameters_may_have_any_name_and_any_default():
+    def rule(W21, W32, p, t, items=1, keys="k", get=None, trainInd=0, squash=np.tanh):
+        return learnlv1(W21, W32, p, t)
+
+    net = lvqnet(4, learnFcn=rule)
+    net.learnParam.get = {1: (2.5, {"a": None})}
+    save(net, "net.mat")
+    expected = {"items": 1, "keys": "k", "get": {1: (2.5, {"a": None})}, "trainInd": 0}
+    assert dict(load("net.mat").learnParam) == expected
 
 
 def test_a_newer_format_is_refused():
@@ -106,6 +219,51 @@ def test_other_files_are_replaced_only_on_request(kind):
     assert Path("file.mat").read_bytes() == before
     save(lvqnet(), "file.mat", overwrite=True)
     assert not load("file.mat").configured
+
+
+def edited(path, change):
+    net = scipy.io.loadmat(path, simplify_cells=True)["net"]
+    for struct in (net, net["trainParam"]):  # keep the switches as they were
+        struct.update({k: bool(v) for k, v in struct.items() if k in ("as_matlab", "showWindow")})
+    change(net)
+    write({"net": net}, path)
+
+
+def reweighted(path):
+    net = scipy.io.loadmat(path)["net"]
+    net["W21"][0, 0][0, 0] += 1
+    write({"net": net}, path)
+
+
+def appended(path):
+    more = Path(write({"P": TEN_P}, "more.mat")).read_bytes()[128:]
+    Path(path).write_bytes(Path(path).read_bytes() + more)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda path: edited(path, lambda net: net.update(userdata="a week of work")),
+        lambda path: edited(path, lambda net: net["tr"].update(note=1)),
+        lambda path: edited(path, lambda net: net["learnParam"].update(note=1)),
+        reweighted,
+        appended,
+    ],
+)
+def test_an_edit_to_our_own_file_is_not_lost(version, edit):
+    shutil.copyfile(DATA / f"format_{version}.mat", "net.mat")
+    edit("net.mat")
+    assert load("net.mat").configured
+    with pytest.raises(FileExistsError, match=r"edited.*overwrite=True"):
+        save(lvqnet(), "net.mat")
+
+
+@pytest.mark.parametrize("path", sorted([*DATA.glob("format_?.mat"), *OLD.glob("*.mat")]))
+def test_our_untouched_file_is_replaced(path):
+    shutil.copyfile(path, "net.mat")
+    save(lvqnet(99), "net.mat")
+    assert load("net.mat").hiddenSize == 99
 
 
 def test_a_failed_save_leaves_the_old_file(monkeypatch):
@@ -131,44 +289,6 @@ def test_links_and_permissions_survive():
     assert not load("real.mat").configured
 
 
-@pytest.mark.parametrize(
-    "name", ["my net.m", "2x.m", "end.m", "zeros.m", "a.txt", "f(1);x.m", "a\n"]
-)
-def test_function_names_must_be_matlabs(name):
-    with pytest.raises(ValueError, match="MATLAB function name"):
-        genFunction(ten_point_net(), name)
-
-
-def test_gen_function_replaces_only_its_own_files():
-    for _ in range(2):
-        genFunction(ten_point_net(), "f")
-    Path("f.m").write_text("% a week of work")
-    with pytest.raises(FileExistsError):
-        genFunction(ten_point_net(), "f.m")
-
-
-def octave(code):
-    command = ["octave-cli", "--norc", "--eval", f"{code}; save('-v7', 'out.mat')"]
-    subprocess.run(command, check=True, capture_output=True, timeout=120)
-    return scipy.io.loadmat("out.mat")
-
-
-@needs_octave
-@pytest.mark.parametrize(("R", "scale"), [(1, 1), (13, 1e-30), (30, 1e30)])
-def test_the_generated_function_under_octave(R, scale):
-    P = blobs(200, R)[0] * scale
-    W21 = np.repeat(P.T[:15], 2, axis=0)
-    W21[1::4] = np.nextafter(W21[1::4], np.inf)  # near ties, as well as exact ones
-    net = Network(W21, np.arange(1, 4)[:, None] == np.arange(30) % 4)
-    genFunction(net, "classify_it.m")
-    code = Path("classify_it.m").read_text()
-    weights = code[code.index("W21 = [") : code.index("neuron_class = [")]
-    out = octave(f"load {write({'P': P})}; [Y, c] = classify_it(P); {weights} 0")
-    assert np.array_equal(out["W21"], W21)
-    assert np.array_equal(out["Y"], net(P))
-    assert np.array_equal(out["c"][0], np.arange(1, 4) @ net(P))
-
-
 @needs_octave
 def test_the_saved_struct_under_octave():
     net = busy_network()
@@ -177,3 +297,25 @@ def test_the_saved_struct_under_octave():
     assert np.array_equal(out["W"], net.W21)
     assert (out["v"].tolist(), out["lr"]) == ([[9, 10]], 0.25)
     assert state_of(load("out.mat")) == state_of(net)
+
+
+@needs_octave
+def test_names_and_the_metric_under_octave():
+    names = [name for name in AWKWARD_NAMES if name.isprintable() or name.isascii()]
+    net = Network(np.ones((len(names), 2)), np.eye(len(names)))
+    net = with_metric(net, np.random.default_rng(0).random((len(names), 2, 2)))
+    net.classNames, net.inputNames = names, ["a", "b"]
+    save(net, "net.mat")
+    out = octave(
+        "load net.mat; second = net.metric.omega(:, :, 2); "
+        "text = cellfun(@(name) uint8(native2unicode(name, 'UTF-8')), net.classNames, "
+        "'UniformOutput', false); "
+        "net.inputNames{1} = char([195, 169, 240, 159, 152, 128]); save -v7 again.mat net; "
+        "clear net"
+    )
+    assert np.array_equal(out["second"], net.metric.omega[1])
+    assert [name.tobytes().decode() for name in out["text"][0]] == names
+    net.inputNames = ["é😀", "b"]
+    assert state_of(load("again.mat")) == state_of(net)
+    with pytest.raises(FileExistsError):
+        save(net, "again.mat")
