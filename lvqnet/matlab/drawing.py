@@ -1,5 +1,6 @@
 """The toolbox's plots that draw numbers as they are."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -11,8 +12,11 @@ from numpy.typing import ArrayLike
 
 from ..core.arrays import Floats, Ints
 from ..plots import style
+from ..plots.legends import class_key, key, legend
+from ..plots.lettering import class_labels
 from ..toolbox import checks, matrices
 from ..toolbox.encoding import target_classes
+from ..toolbox.names import checked_names
 from ..toolbox.record import TrainingRecord
 
 _MARKERS = {sign: sign for sign in "+o*.xs^v><_|"} | {"square": "s", "d": "D", "diamond": "D"}
@@ -21,7 +25,12 @@ _COLOUR_LETTERS = "rgbcmykw"
 
 
 def plotvec(
-    X: ArrayLike, C: ArrayLike | None = None, marker: str = "+", *, ax: Axes | None = None
+    X: ArrayLike,
+    C: ArrayLike | None = None,
+    marker: str = "+",
+    *,
+    classNames: Sequence[str] | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Plot vectors in their classes' colours, over whatever the current axes hold.
 
@@ -33,6 +42,8 @@ def plotvec(
         Class numbers, or target columns.
     marker : str
         One of MATLAB's, such as "o" or "x".
+    classNames : list of str, optional
+        If given, a legend shows them.
     ax : Axes, optional
 
     Returns
@@ -50,9 +61,17 @@ def plotvec(
     if isinstance(marker, str) and marker not in _MARKERS:
         marker = marker.strip(_COLOUR_LETTERS)  # the class decides the colour
     shape = _MARKERS[checks.choice("marker", marker, _MARKERS)]
+    names, present = checked_names("classNames", classNames), np.unique(classes).tolist()
+    if names and len(names) < present[-1]:
+        raise ValueError(
+            f"classNames must name classes 1 to {present[-1]}, got {checks.brief(names)}"
+        )
     ax = _axes_for(X, ax)
-    for k in np.unique(classes).tolist():
+    for k in present:
         _scatter(ax, X[:, classes == k], k, shape)
+    if names:
+        labels = class_labels(names, len(names))
+        legend(ax, [class_key(k, labels[k], marker=shape, fillstyle="none") for k in present])
     return ax
 
 
@@ -213,9 +232,9 @@ def ploterrhist(E: ArrayLike, *more: Any, ax: Axes | None = None) -> Axes:
     sets = [matrices.require_finite("E", errors[None, ~np.isnan(errors)])[0] for errors in sets]
     ax = style.axes(ax)
     colours = [style.colour(k + 1) for k in range(len(sets))]
-    labels = [name.replace("$", r"\$") for name in names] or None
-    ax.hist(sets, bins, stacked=True, color=colours, label=labels, rwidth=0.9)
+    ax.hist(sets, bins, stacked=True, color=colours, rwidth=0.9)
     ax.set(xlabel="error: target - output", ylabel="entries", title=f"Errors, in {bins} bins")
     if names:
-        ax.legend(frameon=False)
+        named = zip(names, colours, strict=True)
+        legend(ax, [key(name, color=colour, marker="s") for name, colour in named])
     return ax

@@ -47,6 +47,14 @@ def test_more_than_two_rows_are_drawn_as_they_are():
     plt.gcf().canvas.draw()
 
 
+def test_class_names_go_in_a_legend_as_they_are():
+    ax = plotvec(X, [1, 3, 3], classNames=["_a", "b", "$c^$"])
+    plt.gcf().canvas.draw()
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["_a", "$c^$"]
+    with pytest.raises(ValueError, match="classes 1 to 3"):
+        plotvec(X, [1, 3, 3], classNames=["a", "b"])
+
+
 def test_flat_axes_in_use_take_the_first_two_rows():
     flat = plotvec([7, 8])
     assert plotvec([[1], [2], [3]], marker="o") is flat

@@ -132,6 +132,14 @@ def test_a_report_on_three_sets():
     assert "Train" in titles and "Test" in titles
 
 
+def test_plotconfusion_has_outputs_as_rows_and_takes_labels_and_masks():
+    net, tr, x, t = divided_iris_run()
+    y, tested = net(x), tr.testInd
+    ax = plotconfusion(vec2ind(t[:, tested]), vec2ind(y[:, tested]))
+    assert "output" in ax.get_ylabel().lower() and "target" in ax.get_xlabel().lower()
+    assert plotconfusion(t * tr.testMask[1], y).get_title() == ax.get_title()
+
+
 def test_cross_validation():
     x, t = iris_dataset()
     folds, right = crossvalind("Kfold", vec2ind(t), 3), 0
