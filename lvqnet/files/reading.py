@@ -19,7 +19,7 @@ from .variables import Variable, is_mat_file, printable, root_of, variables_in
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_DEPTH = 32
-# These grow with the decompressed size of the variables that are read, so no sound file meets them.
+# These grow with the decompressed size of the variables that are read, so a sound file has room.
 BASE_SECONDS, BYTES_PER_SECOND = 20, 5 << 20
 BASE_MEMORY, MEMORY_PER_BYTE = 512 << 20, 10
 

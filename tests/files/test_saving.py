@@ -10,7 +10,7 @@ from matlab_like import needs_octave, network, octave, write
 from sample_networks import AWKWARD_NAMES, SHAPES, with_metric
 from support import TEN_P, TEN_T, may_train_badly, ten_point_net, with_settings
 
-from lvqnet import Network, iris_dataset, learnlv1, load, lvqnet, newlvq, save, train
+from lvqnet import Network, adapt, iris_dataset, learnlv1, load, lvqnet, newlvq, save, train
 from lvqnet.toolbox.network import rule_of
 
 pytestmark = may_train_badly
@@ -197,7 +197,21 @@ def test_a_rules_parameters_may_have_any_name_and_any_default():
     net.learnParam.get = {1: (2.5, {"a": None})}
     save(net, "net.mat")
     expected = {"items": 1, "keys": "k", "get": {1: (2.5, {"a": None})}, "trainInd": 0}
-    assert dict(load("net.mat").learnParam) == expected
+    opened = load("net.mat")
+    assert dict(opened.learnParam) == expected
+    opened.learnFcn = rule
+    assert dict(opened.learnParam) == expected | {"squash": np.tanh}
+
+
+def test_a_rule_that_is_given_again_goes_on_where_it_stopped():
+    def slowing(W21, W32, p, t, lr=0.1, state=None):
+        return learnlv1(W21, W32, p, t, lr) / (1 + state[:, None]), state + 1
+
+    net = train(with_settings(lvqnet(4, 0.3, slowing), epochs=1), TEN_P, TEN_T)
+    save(net, "net.mat")
+    opened = load("net.mat")
+    opened.learnFcn = slowing
+    assert np.array_equal(adapt(opened, TEN_P, TEN_T).W21, adapt(net, TEN_P, TEN_T).W21)
 
 
 def test_a_newer_format_is_refused():
