@@ -8,7 +8,7 @@ from ..core.arrays import Floats, Ints
 from . import matrices
 from .checks import size
 from .encoding import target_classes, target_matrix
-from .magnitudes import measured as measured
+from .magnitudes import measured
 from .names import in_input_order, matching_order, row_names
 from .network import Network, layers_of
 

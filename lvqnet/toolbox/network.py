@@ -319,8 +319,10 @@ class Network:
             return layers.outputs(engine.winners(layers, P))
         return layers.outputs(engine.winners(layers, P, vet))
 
-    def __call__(self, P: ArrayLike) -> Floats:
-        """Return ``sim(self, P)``."""
+    def __call__(self, P: ArrayLike, *delays: Any) -> Floats:
+        """Return ``sim(self, P)``. MATLAB's further arguments may be there, empty."""
+        if any(delay is not None and np.size(delay) for delay in delays):
+            raise ValueError("an LVQ network has no delays or options: call net(P)")
         P = samples_for(self, P)
         require_room_for_outputs(self, P)
         return one_hot(self.classify(P), self._layers.S2)

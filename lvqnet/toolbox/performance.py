@@ -82,13 +82,20 @@ class Confusion(_Outputs):
 
 
 def _targets_and_outputs(T: ArrayLike, Y: ArrayLike) -> tuple[Ints, Floats]:
-    """Return each sample's class, and Y. A single row of 0s and 1s stands for two classes."""
+    """Return each sample's class, and Y. A single row of 0s and 1s stands for two classes.
+
+    A sample whose targets are all NaN, as after ``T * tr.testMask[1]``, gets NO_CLASS.
+    """
     targets = target_matrix("T", T, vector="row")
     outputs = matrices.rankable("Y", matrices.matrix("Y", Y, vector="row"))
     _same_shape(targets, outputs)
+    masked = np.zeros(targets.shape[1], bool)
+    if not matrices.is_sparse(targets) and np.isnan(targets[0]).any():
+        masked = np.isnan(targets).all(axis=0)
+        targets = np.where(masked, np.eye(len(targets), 1), targets)
     if len(outputs) == 1 and np.isin(row := matrices.vector("T", targets), [0, 1]).all():
-        return row.astype(np.int64) + 1, outputs
-    return target_classes(targets), outputs
+        return np.where(masked, NO_CLASS, row.astype(np.int64) + 1), outputs
+    return np.where(masked, NO_CLASS, target_classes(targets)), outputs
 
 
 def confusion(T: ArrayLike, Y: ArrayLike, *, classNames: Sequence[str] | None = None) -> Confusion:
@@ -143,7 +150,10 @@ def confusion_of_classes(
 ) -> Confusion:
     """`confusion`, from checked class numbers."""
     checks.within_limit("the confusion matrix", (S2, S2), 25_000_000)
-    Q, counted = len(targets), np.flatnonzero(outputs != NO_CLASS)
+    Q = int(np.count_nonzero(targets != NO_CLASS))
+    if Q == 0:
+        raise ValueError("T must have at least one sample, got only NaN")
+    counted = np.flatnonzero((targets != NO_CLASS) & (outputs != NO_CLASS))
     cells = (targets[counted] - 1) * S2 + outputs[counted] - 1
     cm = np.bincount(cells, minlength=S2 * S2).reshape(S2, S2)
     ind = [[counted[:0]] * S2 for _ in range(S2)]
@@ -198,6 +208,7 @@ def roc(T: ArrayLike, Y: ArrayLike) -> Roc:
     """
     curves = Roc([], [], [])
     targets, Y = _targets_and_outputs(T, Y)
+    targets, Y = targets[targets != NO_CLASS], Y[:, targets != NO_CLASS]
     for k, score in enumerate(Y, 1 if len(Y) > 1 else 2):
         is_member = (targets == k).astype(float)
         levels, level_of = np.unique(score, return_inverse=True)

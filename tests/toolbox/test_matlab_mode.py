@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import TEN_P, TEN_T, may_train_badly, with_settings
 
-from lvqnet import iris_dataset, lvqnet, mapminmax, newlvq, perform, train
+from lvqnet import confusion, iris_dataset, lvqnet, mapminmax, newlvq, perform, train
 
 pytestmark = may_train_badly
 
@@ -22,6 +22,7 @@ def test_train_unpacks_and_the_record_has_masks():
     assert np.argwhere(tr.valMask[1] == 1).tolist() == [[0, 2], [1, 2]]
     assert np.isnan(tr.testMask[1]).all()
     assert perform(net, TEN_T * tr.trainMask[1], net(TEN_P)) == tr.perf[-1]
+    assert np.concatenate(confusion(TEN_T * tr.valMask[1], net(TEN_P)).ind[0]).tolist() == [2]
 
 
 def test_train_param_lr_is_stored_and_ignored_with_one_warning():
@@ -51,6 +52,12 @@ def test_lines_without_effect():
     net.layerWeights[1, 1].learnFcn = "learnlv2"
     trained, plain = (train(each, TEN_P, TEN_T, rng=1) for each in (net, matlab_net()))
     assert np.array_equal(trained.W21, plain.W21)
+
+
+def test_a_network_takes_empty_delays_only():
+    assert np.array_equal(matlab_net()(TEN_P, [], []), matlab_net()(TEN_P))
+    with pytest.raises(ValueError, match="no delays"):
+        matlab_net()(TEN_P, [1])
 
 
 def test_iw_is_a_copy():
