@@ -68,7 +68,7 @@ def plotconfusion(
 
     if ax is None:
         grid, names_room = cell * (len(classes) + 1.5), widest([*labels, "no class"])
-        side = max(4.2, style.inches(grid + 4) * min(1, 60 / grid) + style.inches(names_room))
+        side = max(4.2, style.inches(grid + 5) * min(1, 60 / grid) + style.inches(names_room))
         axes = style.panels(
             len(sets), min(len(sets), 3 if len(sets) in (3, 5, 6) else 2), side, side
         )
@@ -147,13 +147,16 @@ def _write(ax: Axes, x: float, y: float, text: str, line: float, **more: Any) ->
     """Centre text on a point, or `line` lines above it."""
     ax.annotate(
         text, (x, y), (0, 1.3 * line), textcoords="offset fontsize", ha="center",
-        va="center_baseline", **plain(text), **more,
+        va="center_baseline", rotation_mode="anchor", **plain(text), **more,
     )  # fmt: skip
 
 
 def _write_cells(ax: Axes, cm: Ints) -> None:
     S2, Q, largest = cm.shape[1], cm.sum(), cm.max()
     has_shares = S2 <= _MOST_WITH_SHARES
+    faint: dict[str, Any] = {"colors": style.ink(0.12), "linewidths": 0.6, "zorder": 0.5}
+    ax.vlines(np.arange(1, S2) + 0.5, 0.5, len(cm) + 0.5, **faint)
+    ax.hlines(np.arange(1, len(cm)) + 0.5, 0.5, S2 + 0.5, **faint)
     for (i, j), count in np.ndenumerate(cm):
         x, y = j + 1, i + 1
         ink = style.paper() if count > 0.62 * largest else style.ink(1 if count else 0.45)

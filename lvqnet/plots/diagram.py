@@ -1,4 +1,7 @@
-"""`view`: the network as three layers. Lengths here are in units of the font's size."""
+"""`view`: the network as three layers.
+
+Lengths and x are in units of the font's size. The layers stand from y = 0 to y = 1.
+"""
 
 from typing import Any, NamedTuple
 
@@ -14,10 +17,10 @@ from ..toolbox import matrices
 from ..toolbox.elision import by_class, ends, shown
 from ..toolbox.network import Network, as_network, layers_of, samples_for
 from . import style
-from .lettering import Shrinker, checked_first, class_labels, input_labels, plain, widest
+from .lettering import Shrinker, checked_first, class_labels, input_labels, number, plain, widest
 
 _MOST_ROWS = 12
-_TOP, _MARGIN = 24.0, 3.2  # the layers' height, and the room for two lines above and below them
+_ROW, _MARGIN = 2.0, 3.4  # a row's height, and the room for two lines above and below the layers
 _LABEL_SIZE, _LABEL_GAP = 0.9, 1.5
 _FAN, _BEND = 8.5, 5.5  # the widths of W21's lines, and of the slanting part of W32's
 
@@ -29,8 +32,8 @@ class _Column(NamedTuple):
     labels: dict[int, str]
     usual: list[str]  # labels to leave room for, so that the next sample moves nothing
 
-    def width(self) -> float:
-        return _LABEL_GAP + _LABEL_SIZE * widest([*self.labels.values(), *self.usual], "bold")
+    def width(self, bold: bool = True) -> float:
+        return _LABEL_GAP + _LABEL_SIZE * widest([*self.labels.values(), *self.usual], bold)
 
 
 def view(
@@ -72,12 +75,12 @@ def _draw_layers(ax: Axes | None, net: Network, p: Floats | None, first: int) ->
     inputs, outputs = _inputs(net, p, first), _outputs(net, firing)
     neurons, more = _neurons(layers, outputs.rows, distances, first)
 
-    x_input = max(inputs.width(), 3)
+    x_input = max(inputs.width(bold=False), 3)
     x_neuron = x_input + _FAN
-    x_line = x_neuron + neurons.width() + 0.3
-    x_output = x_line + 1 + _BEND
+    x_output = x_neuron + neurons.width() + _BEND
     width = x_output + max(outputs.width(), 4)
-    ax = _canvas(ax, width)
+    height = _ROW * max(8, *(_spaces(layer.rows).sum() for layer in (inputs, neurons, outputs)))
+    ax = _canvas(ax, width, height)
     _headings(ax, (x_input, x_neuron, x_output), (R, S1, layers.S2), layers.metric is not None)
     y_input, y_output = _heights(ax, x_input, inputs.rows), _heights(ax, x_output, outputs.rows)
 
@@ -91,11 +94,11 @@ def _draw_layers(ax: Axes | None, net: Network, p: Floats | None, first: int) ->
         pen = {"colors": style.ink(1 if wins else 0.3), "linewidths": 1.1 if wins else 0.6}
         ax.add_collection(LineCollection(fan, zorder=1 + wins, gid=f"W21 {k}", **pen))
         for depth in range(min(more.get(k, 0), 2), 0, -1):  # a pile stands for several
-            ax.scatter(x_neuron - 0.25 * depth, y - 0.12 * depth, **_look(owner, 0.95))
+            ax.scatter(x_neuron - 0.25 * depth, y - 0.12 * depth / height, **_look(owner, 0.95))
         ax.scatter(x_neuron, y, gid=f"neuron {k}", **_look(owner, 0.95))
-        _label(ax, x_neuron, y, neurons.labels[k], wins, gid=f"label {k}")
+        _label(ax, x_neuron, y, neurons.labels[k], wins, va="bottom", gid=f"label {k}")
         if owner != NO_CLASS:
-            path = [x_line, x_output - _BEND, x_output], [y, y, y_output[owner]]
+            path = [x_neuron, x_output - _BEND, x_output], [y, y, y_output[owner]]
             ax.plot(*path, color=style.colour(owner), lw=3.5 if wins else 1.2, gid=f"W32 {k}")
         if wins:
             ax.scatter(x_neuron, y, gid="winner", **_ring())
@@ -105,17 +108,18 @@ def _draw_layers(ax: Axes | None, net: Network, p: Floats | None, first: int) ->
         _label(ax, x_output, y, outputs.labels[k], k == firing)
         if k == firing:
             ax.scatter(x_output, y, gid="firing", **_ring())
-    Shrinker(ax, width, _TOP + 2 * _MARGIN)
+    Shrinker(ax, width, height + 2 * _MARGIN)
     return ax
 
 
 def _draw_unsized(ax: Axes | None, net: Network) -> Axes:
-    ax = _canvas(ax, 36)
+    width, height = 36, _ROW * 8
+    ax = _canvas(ax, width, height)
     _headings(ax, (3, 12, 31), ("?", net.hiddenSize, "?"), learned=False)
-    for y in _heights(ax, 12, ends(net.hiddenSize, _MOST_ROWS)).values():
+    for y in _heights(ax, 12, ends(net.hiddenSize, 10)).values():
         ax.scatter(12, y, **_look(NO_CLASS, 0.95))
-    _label(ax, 17, _TOP / 2, "train or configure sets\nthe inputs and the classes")
-    Shrinker(ax, 36, _TOP + 2 * _MARGIN)
+    _label(ax, 17, 0.5, "train or configure sets\nthe inputs and the classes")
+    Shrinker(ax, width, height + 2 * _MARGIN)
     return ax
 
 
@@ -129,7 +133,7 @@ def _inputs(net: Network, p: Floats | None, first: int) -> _Column:
     if p is None:
         return _Column(rows, labels, [])
     usual = [f"{name} = -0.000" for name in labels.values()]
-    return _Column(rows, {r: f"{name} = {p[r, 0]:.3g}" for r, name in labels.items()}, usual)
+    return _Column(rows, {r: f"{name} = {number(p[r, 0])}" for r, name in labels.items()}, usual)
 
 
 def _outputs(net: Network, firing: int | None) -> _Column:
@@ -165,11 +169,13 @@ def _neurons(
 
     def label(k: int) -> str:
         name = (
-            f"neuron {k + first}" if distances is None else f"{k + first}: d = {distances[k]:.3g}"
+            f"neuron {k + first}"
+            if distances is None
+            else f"{k + first}: d = {number(distances[k])}"
         )
-        return name + (f"  + {more[k]} more" if more.get(k) else "")
+        return name + (f"  (+{more[k]} more)" if more.get(k) else "")
 
-    usual = f"{S1}: d = 0.000" + f"  + {max(more.values(), default=0)} more" * any(more.values())
+    usual = f"{S1}: d = 0.000" + f"  (+{max(more.values(), default=0)} more)" * any(more.values())
     labels = {k: label(k) for k in rows if k is not None}
     return _Column(rows, labels, [] if distances is None else [usual]), more
 
@@ -177,9 +183,11 @@ def _neurons(
 # Drawing
 
 
-def _canvas(ax: Axes | None, width: float) -> Axes:
-    ax = style.axes(ax, max(6.4, style.inches(width + 2)), style.inches(_TOP + 2 * _MARGIN + 3))
-    ax.set(xlim=(0, width), ylim=(-_MARGIN, _TOP + _MARGIN))
+def _canvas(ax: Axes | None, width: float, height: float) -> Axes:
+    ax = style.axes(
+        ax, max(6.4, style.inches(width + 2)), max(4.2, style.inches(height + 2 * _MARGIN + 2))
+    )
+    ax.set(xlim=(0, width), ylim=(-_MARGIN / height, 1 + _MARGIN / height))
     ax.set_axis_off()
     return ax
 
@@ -192,11 +200,15 @@ def _ring() -> dict[str, Any]:
     return style.ring() | {"s": (1.95 * style.em()) ** 2}
 
 
+def _spaces(rows: list[int | None]) -> Floats:
+    return np.array([0.5 if row is None else 1.0 for row in rows])
+
+
 def _heights(ax: Axes, x: float, rows: list[int | None]) -> dict[int, float]:
     """Return the height of each row that is shown, and draw dots for those left out."""
-    spaces = np.array([0.6 if row is None else 1.0 for row in rows])
+    spaces = _spaces(rows)
     from_middle = np.cumsum(spaces) - spaces / 2 - spaces.sum() / 2
-    heights = _TOP * (0.5 - from_middle / max(spaces.sum(), 5))
+    heights = 0.5 - from_middle / max(spaces.sum(), 5)
     for row, y in zip(rows, heights, strict=True):
         if row is None:
             dots: dict[str, Any] = {
@@ -204,16 +216,17 @@ def _heights(ax: Axes, x: float, rows: list[int | None]) -> dict[int, float]:
                 "color": style.ink(),
                 "linewidths": 0,
             }
-            ax.scatter([x] * 3, [y - 0.25, y, y + 0.25], gid="gap", zorder=5, **dots)
+            ax.scatter([x] * 3, y + np.array([-0.01, 0, 0.01]), gid="gap", zorder=5, **dots)
     return {row: y for row, y in zip(rows, heights, strict=True) if row is not None}
 
 
 def _label(ax: Axes, x: float, y: float, text: str, strong: bool = False, **more: Any) -> None:
     more = {"ha": "left", "va": "center", "fontsize": _LABEL_SIZE * style.em(), **more}
     gap = {"left": _LABEL_GAP, "center": 0, "right": -1}[more["ha"]]
+    lift = {"bottom": 0.2, "center": 0, "top": -0.5}[more["va"]]
     ax.annotate(
-        text, (x, y), (gap, 0), textcoords="offset fontsize", zorder=6,
-        fontweight="bold" if strong else "normal", **plain(text), **more,
+        text, (x, y), (gap, lift), textcoords="offset fontsize", zorder=6,
+        **plain(text, bold=strong), **more,
     )  # fmt: skip
 
 
@@ -224,10 +237,10 @@ def _headings(ax: Axes, xs: tuple[float, ...], sizes: tuple[object, ...], learne
         (x_neuron + 2, f"Competitive: compet\nS1 = {S1}"),
         (x_output + 1, f"Output\nS2 = {S2}"),
     ]:
-        _label(ax, x, _TOP + _MARGIN / 2, text, ha="center", fontsize=style.em())
+        _label(ax, x, 1.02, text, ha="center", va="bottom", fontsize=style.em())
     distance = "negdist, learned metric" if learned else "negdist"
     for x, text in [
         ((x_input + x_neuron) / 2, f"W21: {S1} x {R}, trainable\n{distance}"),
         (x_output - _BEND / 2, f"W32: {S2} x {S1}, fixed\nonly its 1s are drawn"),
     ]:
-        _label(ax, x, -_MARGIN / 2, text, ha="center")
+        _label(ax, x, 0, text, ha="center", va="top")

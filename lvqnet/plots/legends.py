@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.lines import Line2D
 
 from ..core.layers import NO_CLASS
@@ -36,18 +36,21 @@ def legend(ax: Axes, of_classes: Sequence[Artist], others: Sequence[Artist] = ()
     more = [key(f"and {left_out} more")] if left_out > 0 else []
     keys = [*of_classes[:_MOST_CLASSES], *more, *others]
     figure, cell = ax.figure, ax.get_subplotspec()
-    if style.is_ours(ax) and isinstance(figure, Figure):
-        width = _place(ax, keys, 0.9, 0.8 * figure.bbox.height) / figure.dpi
-        figure.set_figwidth(max(figure.get_figwidth(), _PLOT_INCHES * style.zoom() + width))
-        return
-
-    box = cell.get_position(figure) if cell else ax.get_position()  # type: ignore[arg-type]
+    box = cell.get_position(figure.figure) if cell else ax.get_position()
     room = box.transformed(figure.transSubfigure)
-    for size in (0.9, 0.75, 0.6, 0.5):
-        share = _place(ax, keys, size, room.height) / room.width
-        if share <= _LARGEST_SHARE:
-            break
-    if cell and not figure.figure.get_layout_engine():  # nothing else will move the Axes aside
+    if style.is_ours(ax):
+        width = _place(ax, keys, 0.9, 0.8 * figure.bbox.height)
+        inches = _PLOT_INCHES * style.zoom() + width / figure.dpi
+        figure.figure.set_figwidth(max(figure.figure.get_figwidth(), inches))
+        share = width / (box.width * figure.bbox.width)
+    else:
+        for size in (0.9, 0.75, 0.6, 0.5):
+            share = _place(ax, keys, size, room.height) / room.width
+            if share <= _LARGEST_SHARE:
+                break
+    # Move the Axes aside. A layout engine would too, but falls short unless it starts nearby.
+    is_settled = isinstance(figure.figure.get_layout_engine(), PlaceHolderLayoutEngine)
+    if cell and ax.get_in_layout() and not is_settled:
         ax.set_position((box.x0, box.y0, box.width * max(1 - share, 0.3), box.height))
         ax.set_in_layout(True)
 
@@ -58,7 +61,7 @@ def _place(ax: Axes, keys: Sequence[Artist], size: float, height: float) -> floa
     rows = max(1, int(height * 72 / ax.figure.dpi / (_ROW * points)))
     # The labels go in afterwards: `legend` would drop one that starts with an underscore.
     drawn = ax.legend(
-        keys, [""] * len(keys), loc="upper left", bbox_to_anchor=(1, 1), frameon=False,
+        keys, [""] * len(keys), loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False,
         ncols=math.ceil(len(keys) / rows), fontsize=points, markerscale=style.zoom() * size / 0.9,
         borderaxespad=0, labelspacing=0.4, handlelength=1.6, handletextpad=0.4, columnspacing=0.8,
     )  # fmt: skip

@@ -55,14 +55,21 @@ def shortened(names: Sequence[str], first: int) -> list[str]:
     ]
 
 
-def plain(text: str) -> dict[str, Any]:
+def number(value: float) -> str:
+    """Write a value briefly: three digits, or all those before the point up to a million."""
+    return f"{value:.0f}" if 999 <= abs(value) < 1e6 else f"{value:.3g}"
+
+
+def plain(text: str, bold: bool = False) -> dict[str, Any]:
     """Return a Text's keywords for showing `text` as it is, and in fonts that have its letters."""
     families = list(rcParams["font.family"])
     if not text.isascii():
         font = font_manager.get_font(font_manager.findfont(FontProperties()))
         lacking = {c for c in text if c.isprintable() and not font.get_char_index(ord(c))}
         families += _families_with(frozenset(lacking))
-    return {"parse_math": False, "usetex": False, "fontfamily": families}
+    # A borrowed font's bold may lack the letters, or not exist.
+    weight = {"fontweight": "bold"} if bold and families == rcParams["font.family"] else {}
+    return {"parse_math": False, "usetex": False, "fontfamily": families, **weight}
 
 
 @lru_cache
@@ -83,14 +90,19 @@ def _families_with(letters: frozenset[str]) -> list[str]:
     return families
 
 
-def widest(texts: Sequence[str], weight: str = "normal") -> float:
+def widest(texts: Sequence[str], bold: bool = False) -> float:
     """Return the width of the widest of some lines, in units of the font's size."""
-    font = FontProperties(family=plain("".join(texts))["fontfamily"], weight=weight, size=1)
-    return max(text_to_path.get_text_width_height_descent(s, font, False)[0] for s in texts)
+
+    def width(text: str) -> float:
+        look = plain(text, bold)
+        font = FontProperties(family=look["fontfamily"], weight=look.get("fontweight"), size=1)
+        return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+
+    return 1.04 * max(map(width, texts))  # fitting letters to pixels can widen them
 
 
 class Shrinker(Artist):
-    """Makes an Axes' texts and markers smaller whenever it has less room than they need.
+    """Makes an Axes' texts, markers and lines smaller whenever it has less room than they need.
 
     It acts as the picture is drawn, since only then has the layout settled the Axes' size.
     """
@@ -102,6 +114,7 @@ class Shrinker(Artist):
         self._texts: list[tuple[Text, float]] = [(t, float(t.get_fontsize())) for t in ax.texts]
         markers = [dots for dots in ax.collections if isinstance(dots, PathCollection)]
         self._markers = [(dots, dots.get_sizes()) for dots in markers]
+        self._lines = [(line, line.get_linewidth()) for line in ax.lines]
         for text in ax.texts:
             text.set_in_layout(False)
         self.set(zorder=-1, in_layout=False)
@@ -114,3 +127,5 @@ class Shrinker(Artist):
             text.set_fontsize(max(1, size * scale))
         for dots, sizes in self._markers:
             dots.set_sizes(sizes * scale**2)
+        for line, width in self._lines:
+            line.set_linewidth(width * scale)

@@ -51,7 +51,7 @@ def outcomes(pairs: Sequence[tuple[Any, Any]], classNames: object) -> Outcomes:
 
     if any(argument.labels.dtype.kind == "U" for argument in given):
         numbers, shown = _from_text(given, names)
-    elif S2 or not _count_from_zero(given):
+    elif S2 or not _are_other_numbers(given):
         numbers, shown = _from_class_numbers(given, names, S2)
     else:
         numbers, shown = _from_other_numbers(given, names)
@@ -84,10 +84,10 @@ def _read(name: str, value: Any) -> _Argument:
     return _Argument(name, np.where(array.any(axis=0), winners, NO_CLASS), len(array))
 
 
-def _count_from_zero(given: list[_Argument]) -> bool:
-    """Whether these are not class numbers: a target is below 1, or all are a row of 0s and 1s."""
-    lowest = min(targets.labels.min() for targets in given[::2])
-    return bool(lowest < 1 or max(argument.labels.max() for argument in given) <= 1)
+def _are_other_numbers(given: list[_Argument]) -> bool:
+    """Whether these cannot be class numbers: a target is below 1, or an output between 0 and 1."""
+    targets, outputs = (np.concatenate([one.labels for one in given[n::2]]) for n in (0, 1))
+    return bool(targets.min() < 1 or ((outputs > 0) & (outputs < 1)).any())
 
 
 def _from_class_numbers(

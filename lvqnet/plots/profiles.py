@@ -2,23 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..core.arrays import Floats
-from ..core.layers import NO_CLASS, Layers
+from ..core.layers import NO_CLASS
 from ..fitting.readings import relevances
 from ..toolbox import checks, matrices
 from ..toolbox.elision import by_class
 from ..toolbox.network import Network, layers_of
 from . import style
 from .legends import class_key, legend
-from .lettering import Shrinker, checked_first, class_labels, input_labels, plain, widest
+from .lettering import Shrinker, checked_first, class_labels, input_labels, number, plain, widest
 
 _MOST_NEURONS = 120
 _MOST_NAMED = 32  # inputs
@@ -31,8 +30,8 @@ def plotprototypes(
 ) -> Axes:
     """Draw each neuron's row of W21: as a profile across the inputs, or as an image.
 
-    Inputs of very different sizes each get their own scale in the profiles. Of more than 120
-    neurons, the first few of each class are drawn.
+    Inputs of very different sizes are each drawn on their own range in the profiles. Of more
+    than 120 neurons, the first few of each class are drawn.
 
     Parameters
     ----------
@@ -62,10 +61,10 @@ def plotprototypes(
     neurons = [k for group in groups for k in group]
     labels = class_labels(net.classNames, layers.S2)
     if shape is None:
-        ax = _draw_profiles(ax, layers, neurons, input_labels(net.inputNames, R, first), first)
+        ax = _draw_profiles(ax, net, neurons, first)
         legend(ax, [class_key(k, labels[k], linestyle="-") for k in classes])
     else:
-        captions = {k: (f"neuron {k + first}", labels[layers.classes[k]]) for k in neurons}
+        captions = {k: (labels[layers.classes[k]], f"neuron {k + first}") for k in neurons}
         ax = _draw_images(ax, layers.W21.reshape(S1, *_checked_shape(shape, R)), groups, captions)
     if len(neurons) < S1:
         ax.set_title(f"{len(neurons)} of the {S1} neurons", fontsize="medium")
@@ -82,20 +81,20 @@ def _checked_shape(shape: Sequence[int], R: int) -> list[int]:
     return sides
 
 
-def _draw_profiles(
-    ax: Axes | None, layers: Layers, neurons: list[int], inputs: list[str], first: int
-) -> Axes:
-    W21, R = layers.W21, len(inputs)
-    low, high = W21.min(axis=0), W21.max(axis=0)
-    spreads = (high - low)[high > low]
+def _draw_profiles(ax: Axes | None, net: Network, neurons: list[int], first: int) -> Axes:
+    W21, R = net.W21, net.W21.shape[1]
+    spreads = np.ptp(W21, axis=0)
+    spreads = spreads[spreads > 0]
     own_scales = len(spreads) > 1 and np.mean(spreads < _FLAT * np.ptp(W21)) >= 0.5
     heights = W21
     if own_scales:
+        known = W21 if net.inputRange is None else np.vstack([W21, net.inputRange.T])
+        low, high = known.min(axis=0), known.max(axis=0)
         heights = np.divide(W21 - low, high - low, np.full(W21.shape, 0.5), where=high > low)
 
-    ax = _input_axes(ax, inputs, -np.arange(R, dtype=float), first)
+    ax = _input_axes(ax, net.inputNames, -np.arange(R, dtype=float), first)
     for k in neurons:
-        owner = int(layers.classes[k])
+        owner = int(net.neuronClasses[k])
         ax.plot(
             np.arange(R) + first, heights[k],
             color=style.ink(0.5) if owner == NO_CLASS else style.colour(owner),
@@ -112,7 +111,6 @@ def _draw_profiles(
         _write_ends(ax, low, high, first)
     if len(neurons) <= _MOST_NUMBERED:
         _number_profiles(ax, heights, neurons, first)
-    Shrinker(ax, R * (1.1 if R > 8 else 4) * own_scales or 1, 1)
     return ax
 
 
@@ -121,10 +119,11 @@ def _write_ends(ax: Axes, low: Floats, high: Floats, first: int) -> None:
     for y, values, side in [(-0.03, low, "top"), (1.03, high, "bottom")]:
         for x, value in enumerate(values, first):
             ax.text(
-                x, y, f"{value:.3g}", ha="center", va=side, size="small", rotation=90 * is_crowded
+                x, y, number(value), ha="center", va=side, size="small", rotation=90 * is_crowded
             )
     room = 0.3 if is_crowded else 0.13
     ax.set_ylim(-room, 1 + room)
+    Shrinker(ax, len(low) * (1.1 if is_crowded else 4), 1)
 
 
 def _number_profiles(ax: Axes, heights: Floats, neurons: list[int], first: int) -> None:
@@ -207,7 +206,7 @@ def plotrelevances(net: Network, *, first: int = 0, ax: Axes | None = None) -> A
     """
     shares, first = relevances(net), checked_first(first)
     R = len(shares)
-    ax = _input_axes(ax, input_labels(net.inputNames, R, first), shares, first)
+    ax = _input_axes(ax, net.inputNames, shares, first)
     # Grey, because colours stand for classes. The outline keeps a very thin bar in sight.
     grey = style.ink(0.6)
     ax.bar(np.arange(R) + first, shares, color=grey, edgecolor=grey, linewidth=0.5)
@@ -218,34 +217,33 @@ def plotrelevances(net: Network, *, first: int = 0, ax: Axes | None = None) -> A
     return ax
 
 
-def _input_axes(ax: Axes | None, labels: list[str], priority: Floats, first: int) -> Axes:
+def _input_axes(ax: Axes | None, names: list[str] | None, priority: Floats, first: int) -> Axes:
     """Return an Axes with the inputs along x. Of many, it names those of highest priority."""
-    R, longest = len(labels), widest(sorted(labels, key=len)[-_MOST_NAMED:])
-    is_upright = R * (longest + 1) * style.zoom() <= 32
-    ax = style.axes(ax, height=4.4 + style.inches(0 if is_upright else longest))
-    room = ax.bbox.width * 72 / ax.figure.dpi / style.em()  # before the layout has settled it
-    is_upright = R * (longest + 0.6) <= room
+    R = len(priority)
+    if R > _MOST_NAMED and not names:
+        ax = style.axes(ax)
+        ax.set_xlabel("input")
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    else:
+        labels = input_labels(names, R, first)
+        longest = widest(sorted(labels, key=len)[-_MOST_NAMED:])
+        ax = style.axes(ax, height=4.2 + style.inches(0.7 * longest))
+        _name_inputs(ax, labels, longest, priority, first)
+    ax.set_xlim(first - 0.6 - R / 100, first + R - 0.4 + R / 100)
+    return ax
 
+
+def _name_inputs(ax: Axes, labels: list[str], longest: float, priority: Floats, first: int) -> None:
+    # In units of the font's size. The layout is yet to settle, and a legend may take its share.
+    R, room = len(labels), 0.8 * ax.bbox.width * 72 / ax.figure.dpi / style.em()
+    apart = 1 if R <= _MOST_NAMED else math.ceil(1.1 * R / room)
     named: list[int] = []
-    apart = 1 if R <= _MOST_NAMED else math.ceil(1.5 * R / room)
     for r in np.argsort(-priority, kind="stable").tolist():
         if all(abs(r - other) >= apart for other in named):
             named.append(r)
-    named.sort()
-    texts = [labels[r] for r in named]
-    size = style.em() * np.clip(0.7 * room / len(named), 0.5, 1)
-    slant: dict[str, Any] = {
-        "rotation": 45 if R <= 16 else 90,
-        "ha": "right",
-        "rotation_mode": "anchor",
-    }
-    slant["va"] = "top" if R <= 16 else "center"
-    ax.set_xticks(
-        np.add(named, first),
-        texts,
-        size=size,
-        **plain("".join(texts)),
-        **{} if is_upright else slant,
-    )
-    ax.set_xlim(first - 0.6 - R / 100, first + R - 0.4 + R / 100)
-    return ax
+    texts = [labels[r] for r in sorted(named)]
+    font = plain("".join(texts)) | {"size": style.em() * np.clip(0.85 * apart * room / R, 0.5, 1)}
+    if R * (longest + 0.6) > room:
+        angle, va = (45, "top") if room / R >= 1.6 else (90, "center")
+        font |= {"rotation": angle, "ha": "right", "va": va, "rotation_mode": "anchor"}
+    ax.set_xticks(np.add(sorted(named), first), texts, **font)

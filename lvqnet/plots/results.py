@@ -11,7 +11,6 @@ from ..toolbox import checks
 from ..toolbox.performance import roc
 from ..toolbox.record import TrainingRecord
 from . import style
-from .confusion_matrix import plotconfusion as plotconfusion
 from .legends import legend
 from .lettering import class_labels, names_of_rows
 
@@ -32,7 +31,9 @@ def plotperform(tr: TrainingRecord, *, ax: Axes | None = None) -> Axes:
     Examples
     --------
     >>> from lvqnet import iris_dataset, lvqnet, train
-    >>> ax = plotperform(train(lvqnet(10), *iris_dataset()).tr)
+    >>> net = lvqnet(10)
+    >>> net.trainParam.epochs = 5
+    >>> ax = plotperform(train(net, *iris_dataset()).tr)
     """
     if not isinstance(tr, TrainingRecord):
         raise TypeError(f"tr must be a trained network's record, net.tr, got {checks.brief(tr)}")
