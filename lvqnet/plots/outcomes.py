@@ -30,7 +30,8 @@ def outcomes(pairs: Sequence[tuple[Any, Any]], classNames: object) -> Outcomes:
     given = []
     for n, (T, Y) in enumerate(pairs, 1):
         suffix = str(n) if len(pairs) > 1 else ""
-        targets, outputs = _read(f"T{suffix}", T), _read(f"Y{suffix}", Y)
+        targets = _read(f"T{suffix}", T)
+        outputs = _read(f"Y{suffix}", Y, is_one_sample=len(targets.labels) == 1)
         if len(targets.labels) != len(outputs.labels):
             raise ValueError(
                 f"T{suffix} and Y{suffix} must have one column or label for each sample, got "
@@ -58,21 +59,22 @@ def outcomes(pairs: Sequence[tuple[Any, Any]], classNames: object) -> Outcomes:
     return Outcomes(list(zip(numbers[::2], numbers[1::2], strict=True)), shown)
 
 
-def _read(name: str, value: Any) -> _Argument:
+def _read(name: str, value: Any, is_one_sample: bool | None = None) -> _Argument:
+    """A single column holds labels, unless it is one sample's: by default, if it is a target."""
     try:
         array = matrices.matrix(name, value, vector="row")
     except TypeError:
         text = np.asarray(value, object)
-        if text.size != max(text.shape, default=0) or not all(
-            isinstance(s, str) for s in text.flat
-        ):
+        is_vector = text.size == max(text.shape, default=0)
+        if not (is_vector and all(isinstance(label, str) for label in text.flat)):
             raise TypeError(
                 f"{name} must hold a column of numbers for each sample, or labels that are all "
                 f"numbers or all text, got {checks.brief(value)}"
             ) from None
         return _Argument(name, text.ravel().astype(str))
-    is_one_column = array.shape[1] == 1 and np.isin(array, [0, 1]).all() and array.sum() <= 1
-    if len(array) == 1 or (array.shape[1] == 1 and not is_one_column):
+    if is_one_sample is None:
+        is_one_sample = np.count_nonzero(array) == 1 and array.sum() == 1
+    if len(array) == 1 or (array.shape[1] == 1 and not is_one_sample):
         row = array.reshape(1, -1)
         matrices.require_finite(name, np.where(np.isnan(row) & name.startswith("T"), 0, row))
         return _Argument(name, row[0])

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from ..core.arrays import Floats, Ints
 from ..core.distance import Metric, project
 from ..core.layers import Layers
-from ..fitting.readings import relevance_matrix
+from ..fitting.readings import relevance_matrix, relevances
 from ..toolbox.network import Network
 from .lettering import plain
 
@@ -36,23 +36,13 @@ class Plane:
             some = P[:, :: -(-P.shape[1] // _MOST_FITTED)] - self._centre
             if net is not None and net.metric is not None:
                 self._scale = net.metric.scale[:, None]
-                self._choose_strongest(relevance_matrix(net), some / self._scale)
+                self._axes, self._is_learned = _strongest_axes(net, some / self._scale)
             else:
                 self._axes = _principal_axes(some)
             # An axis points the way of its largest input, whichever sign LAPACK chose.
             self._axes *= np.sign(self._axes[[0, 1], np.abs(self._axes).argmax(axis=1)])[:, None]
         self._covered = np.empty((2, 0))
         self.cover(P, S2, *prototypes)
-
-    def _choose_strongest(self, relevances: Floats, standardised: Floats) -> None:
-        strengths, directions = np.linalg.eigh(relevances)
-        strong = directions[:, strengths >= strengths[-2] - 1e-9 * strengths[-1]][:, ::-1].T
-        # Among directions that are equally strong, take those along which the samples spread most.
-        ahead = int(strengths[-1] - strengths[-2] > 1e-9 * strengths[-1])
-        tied = strong[ahead:]
-        tied = _principal_axes(tied @ standardised) @ tied if len(strong) > 2 else tied
-        self._axes = np.vstack([strong[:ahead], tied])[:2]
-        self._is_learned = bool(ahead) or len(strong) == 2
 
     def cover(self, P: Floats, S2: int, *prototypes: Floats) -> None:
         """Widen the limits to take in more samples and prototypes."""
@@ -131,6 +121,30 @@ class Plane:
 def _principal_axes(centred: Floats) -> Floats:
     padded = np.column_stack([centred, np.zeros(len(centred))])  # a lone sample needs two axes too
     return np.asarray(scipy.linalg.svd(padded, full_matrices=False)[0][:, :2].T)
+
+
+def _strongest_axes(net: Network, standardised: Floats) -> tuple[Floats, bool]:
+    """Return a metric's two strongest directions, and whether their strength singles any out.
+
+    Among directions that are equally strong, those along which the samples spread most are taken.
+    """
+    if net.metric and net.metric.omega.ndim == 1:  # the inputs are its directions: spare R x R
+        return _two_strongest(relevances(net), standardised)
+    strengths, directions = np.linalg.eigh(relevance_matrix(net))
+    axes, is_learned = _two_strongest(strengths, directions.T @ standardised)
+    return axes @ directions.T, is_learned
+
+
+def _two_strongest(strengths: Floats, coordinates: Floats) -> tuple[Floats, bool]:
+    second, top = np.sort(strengths)[-2:]
+    tied = np.abs(strengths - second) <= 1e-9 * top
+    axes = np.zeros((2, len(strengths)))
+    if tied[strengths.argmax()]:
+        axes[:, tied] = _principal_axes(coordinates[tied])
+        return axes, False
+    axes[0, strengths.argmax()] = 1
+    axes[1, tied] = _principal_axes(coordinates[tied])[0]
+    return axes, True
 
 
 def _direction(rank: str, axis: Floats, inputs: Sequence[str]) -> str:

@@ -55,7 +55,8 @@ def test_labels_of_any_kind_give_the_same_matrix(T, Y, names):
         ([0, 1, 1], [0.2, 0.5, 0.4], [[1, 1], [0, 1]]),
         ([False, True], [True, True], [[0, 0], [1, 1]]),
         (["yes", "no"], ind2vec([2, 2]), [[0, 0], [1, 1]]),
-        ([[0], [1]], [[1], [0]], [[0, 1], [0, 0]]),
+        ([[0], [1]], [[0.8], [0.2]], [[0, 1], [0, 0]]),
+        ([[0], [1], [1]], [[0], [1], [0]], [[1, 1], [0, 1]]),
     ],
 )
 def test_class_names_fix_the_classes_and_their_order(T, Y, expected):

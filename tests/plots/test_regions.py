@@ -71,6 +71,14 @@ def test_a_metric_with_no_strongest_direction_shows_the_standardised_principal_a
     assert ax.get_xlabel() == "first principal component"
 
 
+def test_a_diagonal_metric_on_very_wide_data_names_its_two_strongest_inputs():
+    net, P, T = case(20_000, 2, 2, "diagonal")
+    ax = plotregions(net, P[:, :4], T[:, :4])
+    second, top = lvqnet.relevances(net).argsort()[-2:]
+    assert ax.get_xlabel().endswith(f"p[{top}], standardised")
+    assert ax.get_ylabel().endswith(f"p[{second}], standardised")
+
+
 def test_borders_lie_between_classes_and_not_between_neurons_of_one():
     ax = plotregions(Network([[-1, -0.3], [1, 0.3], [3, 0]], ind2vec([1, 2, 2])), TEN_P, TEN_T)
     for k in 1, 2:
