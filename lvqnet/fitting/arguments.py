@@ -8,6 +8,11 @@ from ..core.arrays import Floats, Ints
 from ..toolbox import checks, matrices
 
 
+def is_auto(value: Any) -> bool:
+    """Whether an argument is "auto". It may be an array, which == would compare cell by cell."""
+    return isinstance(value, str) and value == "auto"
+
+
 def sample_weights(name: str, value: Any, Q: int) -> Floats:
     """Return a weight for each sample; None means that all are 1."""
     if value is None:

@@ -4,12 +4,17 @@ Costs are S2 x Q, and Inf for a class that has no neuron.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from .. import engine
 from ..core.arrays import Floats, Ints
+from ..core.layers import Layers
 
 _RANGE = (-7.0, 9.0)  # of log(temperature * the typical gap between two classes' costs)
+_MOST_DISTANCES = 250_000  # that a thermostat looks at in one batch
+_MEMORY = 0.998  # what a thermostat's evidence keeps with each new sample
 
 
 def log_softmax(costs: Floats, temperature: float) -> Floats:
@@ -49,3 +54,38 @@ def calibrate(costs: Floats, targets: Ints, weights: Floats) -> tuple[float, flo
 
     found = minimize_scalar(loss, bounds=_RANGE, method="bounded", options={"xatol": 0.01})
     return float(math.exp(found.x) / unit), float(found.fun)
+
+
+def evenly_spaced(count: int, most: int) -> Ints:
+    """Return the positions below `count`, or `most` of them."""
+    taken = min(count, max(most, 1))
+    return np.arange(taken) * count // taken
+
+
+class Thermostat(NamedTuple):
+    """The temperature of a Euclidean network's distances, kept right from batch to batch."""
+
+    temperature: float = 1.0
+    evidence: float = 0.0  # the curvature of the log loss so far, by log(temperature)
+
+    def after(self, layers: Layers, P: Floats, targets: Ints, weights: Floats) -> "Thermostat":
+        """Calibrate on the first samples. On later ones, take one step of Newton's method."""
+        if len(targets) * layers.S2 > _MOST_DISTANCES:
+            some = evenly_spaced(len(targets), _MOST_DISTANCES // layers.S2)
+            P, targets, weights = P[:, some], targets[some], weights[some]
+        costs, temperature = engine.class_distances(layers, P), self.temperature
+        if not self.evidence:
+            temperature, loss = calibrate(costs, targets, weights)
+            if math.isinf(loss):  # there is only one class so far
+                return self
+
+        z = np.minimum(temperature * (costs - costs.min(axis=0)), 700)  # finite, even if unseen
+        p = np.exp(-z)
+        p /= p.sum(axis=0)
+        mean = (p * z).sum(axis=0)
+        curvature = weights @ (p * (z - mean) ** 2).sum(axis=0)
+        if not self.evidence:
+            return Thermostat(temperature, 1 + curvature)
+        evidence = 1 + (self.evidence - 1) * _MEMORY ** len(targets) + curvature
+        slope = weights @ (z[targets - 1, np.arange(len(targets))] - mean)
+        return Thermostat(temperature * math.exp(-min(max(slope / evidence, -1), 1)), evidence)

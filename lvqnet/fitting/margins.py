@@ -11,6 +11,8 @@ Samples are standardised here, and are rows.
 """
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -132,6 +134,22 @@ def cost_and_gradients(model: Model, rows: Rows, recipe: Recipe) -> tuple[float,
     excess = omega - (1 if form.is_diagonal else np.eye(omega.shape[-1]))
     cost += recipe.penalty * (excess**2).sum()
     return float(cost), -2 * form.times_L(pulls), by_omega + 2 * recipe.penalty * excess
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Hold BLAS to one thread. NumPy and SciPy each bring a pool, and the two fight for the cores.
+
+    On a busy machine, that made a fit 40 times slower.
+    """
+    return _thread_pools().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.optimize  # noqa: F401  (its BLAS must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def optimise(start: Model, rows: Rows, recipe: Recipe) -> Model:

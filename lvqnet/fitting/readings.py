@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.arrays import Floats
-from ..core.distance import Metric
 from ..toolbox.network import Network, as_network, samples_for
 from ..toolbox.simulation import scores
 from .calibration import log_softmax, with_winner_first
@@ -34,26 +33,26 @@ def probabilities(net: Network, P: ArrayLike) -> Floats:
            [0.],
            [0.]])
     """
+    result = np.exp(log_probabilities(net, P))
+    tied = np.flatnonzero((result == result.max(axis=0)).sum(axis=0) > 1)
+    if len(tied):
+        classes = net.classify(samples_for(net, P)[:, tied])
+        result[:, tied] = with_winner_first(result[:, tied], classes)
+    return result
+
+
+def log_probabilities(net: Network, P: ArrayLike) -> Floats:
+    """Return log softmax(-temperature * log(d²)), where d is the distance to each class."""
     metric = as_network(net).metric
     if metric is None or metric.temperature is None:
         raise ValueError(
             "probabilities needs a network that was calibrated, and net was not: get one from "
             "fitlvq(P, T). For this one, scores(net, P) ranks the classes."
         )
-    P = samples_for(net, P)
-    result = np.exp(log_softmax(log_costs(net, P), metric.temperature))
-    tied = np.flatnonzero((result >= result.max(axis=0) * (1 - 1e-12)).sum(axis=0) > 1)
-    if len(tied):
-        result[:, tied] = with_winner_first(result[:, tied], net.classify(P[:, tied]))
-    return result
-
-
-def log_costs(net: Network, P: Floats) -> Floats:
-    """Return the logarithm of the squared distance to each class: S2 x Q."""
     distances = -scores(net, P)
     overflowed = np.isinf(distances).all(axis=0)  # far from every neuron, so equally far
     distances[np.ix_(net.neuronClasses - 1, overflowed)] = 1
-    return np.asarray(2 * np.log(np.hypot(distances, TINY**0.5)))
+    return log_softmax(2 * np.log(np.hypot(distances, TINY**0.5)), metric.temperature)
 
 
 def relevances(net: Network) -> Floats:
@@ -92,7 +91,7 @@ def relevance_matrix(net: Network) -> Floats:
 
 def _standardised_omegas(net: Network) -> Floats:
     """Return a diagonal, or a stack of the matrices that some neuron uses."""
-    metric: Metric | None = as_network(net).metric
+    metric = as_network(net).metric
     if metric is None:
         raise ValueError(
             "relevances come from a learned metric, and net has none: get one from fitlvq(P, T)"

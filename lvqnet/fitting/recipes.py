@@ -8,7 +8,7 @@ from ..toolbox import checks
 METRICS = ("auto", "euclidean", "diagonal", "matrix", "local")
 
 MOST_ENTRIES = 1_000_000  # of a full omega. L-BFGS holds some 25 copies of it
-_QUICK_ENTRIES = 130_000  # "auto" tries no larger one: each entry is multiplied by each sample
+_QUICK_ENTRIES = 65_536  # "auto" tries no larger one: each entry is multiplied by each sample
 _QUICK_NEURONS = 600  # with many classes, "auto" gives each fewer prototypes
 
 
@@ -21,7 +21,7 @@ class Recipe(NamedTuple):
     penalty: float
 
 
-# The first three of these are the plainest, for few or noisy samples; the last, for curved borders.
+# One prototype a class suits few or noisy samples; several suit curved borders.
 _USUAL = [
     Recipe("diagonal", 1, 8, 1),
     Recipe("matrix", 1, 3, 1),
@@ -64,7 +64,9 @@ def candidates(metric: str, R: int, S2: int, counts_are_given: bool) -> list[Rec
     elif fits("local", _QUICK_ENTRIES):
         recipes = _USUAL
     elif fits("matrix", _QUICK_ENTRIES):
-        recipes = [recipe for recipe in _USUAL if recipe.metric == "diagonal"] + all_with("matrix")
+        recipes = [recipe for recipe in _USUAL if recipe.metric != "local"] + all_with("matrix")[
+            -1:
+        ]
     else:
         recipes = all_with("diagonal")
     most = 1 if counts_are_given else max(1, _QUICK_NEURONS // S2)

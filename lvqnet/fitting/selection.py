@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Flags, Floats, Ints
 from ..core.distance import Metric
 from ..core.layers import Layers
 from ..toolbox import checks
@@ -17,16 +17,17 @@ from ..toolbox.network import Network, blank, with_layers
 from ..toolbox.progress import ProgressBar
 from ..toolbox.stream import Seed, Stream, stream_for
 from .arguments import prototype_counts, relative, sample_weights
-from .calibration import calibrate
+from .calibration import calibrate, evenly_spaced
 from .folds import stratified_folds
-from .margins import TINY, Model, Quadratic, Rows, cost_and_gradients, optimise
+from .margins import TINY, Model, Quadratic, Rows, cost_and_gradients, one_thread, optimise
 from .rare_classes import keep_every_class, lost_classes, warn_if_lost
 from .recipes import Recipe, candidates, omega_shape
 from .starting import starts
-from .strays import fill_value_error, standardising, strays, unmeasurable
+from .strays import IN_COLUMNS, fill_value_error, standardising, strays, unmeasurable
 
 _FOLDS = 3
 _ENOUGH_TO_CHOOSE = 10_000  # samples
+_MOST_DISTANCES = 2_000_000  # from the samples that judge a recipe to the classes
 _GRID = 2.0**-20  # standardised values are rounded to it, so that their units leave no trace
 
 
@@ -83,7 +84,7 @@ def fit_metric(
     metric: str,
     prototypes_per_class: Any,
     stream: Stream,
-    place: str = "P[{r}, {q}]",
+    place: str = IN_COLUMNS,
 ) -> Network:
     """Do `fitlvq`'s work on checked data. `place` is how an error refers to a value."""
     counts = None
@@ -106,7 +107,7 @@ def fit_metric(
     rows = Rows(_rounded(standard.T), targets, weights[kept])
 
     fit = partial(_fit, counts=counts, S2=data.S2, stream=stream)
-    with closing(ProgressBar("fitlvq", _FOLDS * len(recipes) + 1, "fit")) as bar:
+    with one_thread(), closing(ProgressBar("fitlvq", _FOLDS * len(recipes) + 1, "fit")) as bar:
         recipe, temperature = _choose(recipes, rows, fit, data.S2, stream, bar)
         model = fit(rows, recipe)
         bar.show(_FOLDS * len(recipes) + 1)
@@ -147,14 +148,15 @@ def _choose(
     if len(rows.X) < _FOLDS:
         return recipes[0], 1.0
     folds, results = stratified_folds(rows.targets, _FOLDS, stream), []
+    some = evenly_spaced(len(folds), _MOST_DISTANCES // S2)
+    judged, judged_folds = rows.subset(some), folds[some]
     for done, recipe in enumerate(recipes):
-        squared = np.empty((S2, len(folds)))
-        for fold in range(_FOLDS):
-            held = folds == fold
-            model = fit(rows.subset(~held), recipe)
-            squared[:, held] = Quadratic(model, rows.subset(held)).by_class(S2)
+        squared = np.empty((S2, len(some)))
+        for fold in np.unique(judged_folds).tolist():
+            model, held = fit(rows.subset(folds != fold), recipe), judged_folds == fold
+            squared[:, held] = Quadratic(model, judged.subset(held)).by_class(S2)
             bar.show(done * _FOLDS + fold + 1)
-        results.append((recipe, *calibrate(np.log(squared + TINY), rows.targets, rows.weights)))
+        results.append((recipe, *calibrate(np.log(squared + TINY), *judged[1:])))
     return min(results, key=lambda result: result[2])[:2]
 
 
@@ -175,7 +177,7 @@ def _fit(rows: Rows, recipe: Recipe, counts: Ints | None, S2: int, stream: Strea
     return optimise(models[0], rows, recipe)
 
 
-def _widened(omega: Floats, varies: Any) -> Floats:
+def _widened(omega: Floats, varies: Flags) -> Floats:
     """Put the constant inputs back into omega, with no say in the distance."""
     R, inputs = len(varies), np.flatnonzero(varies)
     if omega.ndim == 1:

@@ -4,8 +4,10 @@ import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints
 
-_FAR = 30  # times the usual spread
+_FAR = 20.01  # times the usual spread; not whole, so that no round value lies on the edge
 _UNMEASURABLE = 1e12  # this far out, rounding leaves a sample equally far from every prototype
+
+IN_COLUMNS, IN_ROWS = "P[{r}, {q}]", "X[{q}, {r}]"  # how an error refers to input r of sample q
 
 
 def standardising(P: Floats) -> tuple[Floats, Floats]:
@@ -15,12 +17,14 @@ def standardising(P: Floats) -> tuple[Floats, Floats]:
     """
     centre, scale = P[:, 0].copy(), np.zeros(len(P))
     for r, values in enumerate(P):
-        distinct = np.unique(values)  # so that a mostly constant input has a spread too
+        distinct = np.unique(values)
         if np.ptp(distinct) > 4 * np.spacing(np.abs(distinct).max()):
             middle = np.median(distinct)
-            spread = np.median(np.abs(distinct - middle))
-            usual = (values - middle) / spread
-            usual = usual[np.abs(usual) < _FAR + 1e-3]  # whole numbers keep clear of this edge
+            # Counting each value once gives a mostly constant input a spread too.
+            spread = max(np.median(np.abs(distinct - middle)), _of_most(np.abs(values - middle)))
+            # A few values are levels, such as 0, 1 and the mean that filled the gaps.
+            reach = spread * (_FAR if len(distinct) > 4 else _FAR**4)
+            usual = (values[np.abs(values - middle) < reach] - middle) / spread
             centre[r], scale[r] = middle + usual.mean() * spread, usual.std() * spread
     return centre, scale
 
@@ -28,10 +32,16 @@ def standardising(P: Floats) -> tuple[Floats, Floats]:
 def strays(P: Floats, targets: Ints) -> Flags:
     """Flag the samples that lie far from nine in ten of all, and from most of their own class."""
     sizes = _sizes(P)
-    reach = _FAR * np.quantile(sizes[sizes > 0], 0.9, method="lower") if sizes.any() else 0
+    reach = _FAR * _of_most(sizes[sizes > 0]) if sizes.any() else 0
     is_stray: Flags = sizes > reach
     is_mostly_far = 2 * np.bincount(targets, is_stray) > np.bincount(targets)
     return is_stray & ~is_mostly_far[targets]
+
+
+def box_without(P: Floats, is_stray: Flags) -> Floats:
+    """Return each input's range over the other samples: R x 2."""
+    low = P.min(axis=1, where=~is_stray, initial=np.inf)
+    return np.column_stack([low, P.max(axis=1, where=~is_stray, initial=-np.inf)])
 
 
 def unmeasurable(P: Floats) -> tuple[int, int] | None:
@@ -43,6 +53,14 @@ def unmeasurable(P: Floats) -> tuple[int, int] | None:
     return int(np.abs(P[:, q] - np.median(P, axis=1)).argmax()), q
 
 
+def refuse_beyond(P: Floats, magnitudes: Floats | float) -> None:
+    """Refuse an estimator's sample that dwarfs its training data, in all or input by input."""
+    limits = 100 * _UNMEASURABLE * np.asarray(magnitudes)  # all that was accepted then must pass
+    if max(P.max(), -P.min()) > limits.min() and len(places := np.argwhere(np.abs(P.T) > limits)):
+        q, r = places[0]
+        raise fill_value_error(IN_ROWS.format(r=r, q=q), P[r, q])
+
+
 def fill_value_error(place: str, value: float) -> ValueError:
     """Build the refusal of an unmeasurable value."""
     return ValueError(
@@ -50,6 +68,12 @@ def fill_value_error(place: str, value: float) -> ValueError:
         "prototype is measurably nearer to it than another. If it marks a gap, fill the gap in or "
         "drop the sample."
     )
+
+
+def _of_most(sizes: Floats) -> float:
+    """Return the size that nine in ten do not exceed."""
+    rank = int(0.9 * (len(sizes) - 1))
+    return float(np.partition(sizes, rank)[rank])
 
 
 def _sizes(P: Floats) -> Floats:

@@ -1,0 +1,142 @@
+"""What the two estimators share: scikit-learn's conventions, translated to a network's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .. import engine
+from ..core.arrays import Floats, Ints
+from ..fitting.arguments import sample_weights
+from ..fitting.strays import refuse_beyond
+from ..toolbox import checks
+from ..toolbox.network import Network, layers_of
+
+Labels = NDArray[Any]
+
+
+class PrototypeClassifier(
+    ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
+):
+    """A classifier around a fitted `network_`, whose class k is ``classes_[k - 1]``."""
+
+    network_: Network
+    classes_: Labels
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """Return the label of each sample's nearest prototype, shape (n_samples,)."""
+        P = self._columns(X)
+        return self.classes_[self.network_.classify(P) - 1]
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Return the distance to each prototype, shape (n_samples, n_prototypes)."""
+        P, layers = self._columns(X), layers_of(self.network_)
+        checks.within_limit("the result", (P.shape[1], len(layers.W21)))
+        return engine.distances(layers, P).T
+
+    @property
+    def prototypes_(self) -> Floats:
+        return self.network_.W21
+
+    @property
+    def prototype_labels_(self) -> Labels:
+        return self.classes_[self.network_.neuronClasses - 1]
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.prototypes_)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "network_")
+
+    def _magnitudes(self) -> Floats | float:
+        """Return how large the training data were: in all, or input by input."""
+        raise NotImplementedError
+
+    def _columns(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        P: Floats = self._validated(X, reset=False).T
+        refuse_beyond(P, self._magnitudes())
+        return P
+
+    def _training_set(self, X: Any, y: Any, reset: bool) -> tuple[Floats, Labels]:
+        samples, labels = self._validated(X, y, reset=reset)
+        check_classification_targets(labels)
+        return samples, labels
+
+    def _validated(self, *arrays: Any, reset: bool) -> Any:
+        for name, array in zip("Xy", arrays, strict=False):
+            if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
+                place = ", ".join(map(str, np.argwhere(array.mask)[0]))
+                raise ValueError(
+                    f"{name} must have no gaps, but {name}[{place}] is masked. Fill it in, or drop "
+                    "the sample."
+                )
+        try:
+            return validate_data(self, *arrays, dtype=np.float64, reset=reset)
+        except ValueError as error:
+            if "could not convert" in str(error):
+                _blame_a_cell(arrays[0], error)
+            raise
+
+    def _weights(self, sample_weight: Any, classes: Labels, targets: Ints) -> Floats:
+        """Return `sample_weight` times `class_weight`."""
+        weights, chosen = sample_weights("sample_weight", sample_weight, len(targets)), None
+        if isinstance(self.class_weight, Mapping):
+            given = _by_class("class_weight", self.class_weight, classes, default=1)
+            chosen = sample_weights("class_weight", given, len(classes))
+        elif self.class_weight is not None:
+            checks.choice("class_weight (if not a dict or None)", self.class_weight, ["balanced"])
+            totals = np.bincount(targets - 1, weights, len(classes))
+            chosen = np.divide(totals.max(), totals, out=np.zeros(len(classes)), where=totals > 0)
+        return weights if chosen is None else weights * chosen[targets - 1]
+
+    def _counts(self, classes: Labels) -> Any:
+        """Return `prototypes_per_class`, with a dict made a list."""
+        counts = self.prototypes_per_class
+        if isinstance(counts, Mapping):
+            return _by_class("prototypes_per_class", counts, classes)
+        return counts
+
+    def _names(self, classes: Labels) -> tuple[list[str] | None, list[str]]:
+        """Return inputNames and classNames."""
+        inputs = getattr(self, "feature_names_in_", None)
+        return None if inputs is None else list(inputs), [str(label) for label in classes.tolist()]
+
+
+def as_decision(values: Floats) -> Floats:
+    """Turn S2 x Q values, higher for a likelier class, into `decision_function`'s shape."""
+    if (unseen := np.isinf(values).all(axis=1)).any():
+        values[unseen] = 2 * values[~unseen].min(axis=0) - 1  # last, but finite, as metrics require
+    return np.asarray(values[1] - values[0] if len(values) == 2 else values.T)
+
+
+def _by_class(name: str, given: Mapping[Any, Any], classes: Labels, default: Any = None) -> Any:
+    """List a dict's values in class order. It may name more classes, which a fold can lack."""
+    labels = classes.tolist()
+    lacking = [label for label in labels if label not in given]
+    if lacking and (default is None or set(given) - set(labels)):
+        raise ValueError(
+            f"{name} must have y's labels as its keys, but it lacks "
+            f"{checks.listed(map(repr, lacking))}, and has {checks.listed(map(repr, given))}"
+        )
+    return [given.get(label, default) for label in labels]
+
+
+def _blame_a_cell(X: Any, error: ValueError) -> None:
+    for place, cell in np.ndenumerate(np.asarray(X, dtype=object)):
+        try:
+            float(cell)
+        except (TypeError, ValueError):
+            column = f" (input {X.columns[place[-1]]!r})" if hasattr(X, "columns") else ""
+            where = f"X[{', '.join(map(str, place))}]{column}"
+            raise ValueError(f"X must hold numbers, but {where} is not one: {error}") from None

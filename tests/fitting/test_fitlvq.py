@@ -1,0 +1,223 @@
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from support import blobs, counts, output_of
+
+from lvqnet import Network, fitlvq, ind2vec, iris_dataset, probabilities, relevances, vec2ind
+from lvqnet.core.distance import Metric
+from lvqnet.core.layers import Layers
+from lvqnet.fitting import selection
+from lvqnet.fitting.readings import relevance_matrix
+from lvqnet.fitting.recipes import candidates
+from lvqnet.toolbox.network import blank, with_layers
+
+P, T = iris_dataset()
+CLASSES = vec2ind(T)
+SHAPES = {"euclidean": (4,), "diagonal": (4,), "matrix": (4, 4), "local": (3, 4, 4)}
+
+
+@cache
+def iris_net(metric="auto"):
+    return fitlvq(P, T, metric=metric, rng=0)
+
+
+def accuracy(net, P=P, classes=CLASSES):
+    return (net.classify(P) == classes).mean()
+
+
+def xor(Q, seed, noise_inputs=4):
+    P = np.random.default_rng(seed).uniform(-1, 1, (2 + noise_inputs, Q))
+    return P, 1 + (P[0] * P[1] > 0)
+
+
+@pytest.mark.parametrize("metric", SHAPES)
+def test_each_metric(metric):
+    net = iris_net(metric)
+    assert net.metric.omega.shape == SHAPES[metric]
+    assert accuracy(net) > 0.95
+    assert np.allclose(net.metric.scale, P.std(axis=1))
+    assert np.allclose(relevances(net), 0.25) == (metric == "euclidean")
+    mean = relevance_matrix(net)
+    assert np.allclose(relevances(net), mean.diagonal() / mean.trace())
+    assert np.allclose(probabilities(net, P).sum(axis=0), 1)
+    assert np.array_equal(probabilities(net, P).argmax(axis=0) + 1, vec2ind(net(P)))
+
+
+def test_relevances_are_on_standardised_inputs_and_averaged_over_classes():
+    omega = iris_net("local").metric.omega * P.std(axis=1)
+    expected = sum(matrix.T @ matrix for matrix in omega) / 3
+    assert np.allclose(relevance_matrix(iris_net("local")), expected)
+
+
+@pytest.mark.parametrize("metric", ["auto", "diagonal"])
+def test_it_finds_a_curved_border_and_the_inputs_that_make_it(metric):
+    samples, classes = xor(400, seed=0)
+    net = fitlvq(samples, ind2vec(classes), metric=metric)
+    assert accuracy(net, *xor(1000, seed=1)) > 0.93
+    assert relevances(net)[:2].sum() > 0.9
+
+
+def test_probabilities_are_calibrated_on_samples_that_were_not_learned():
+    samples, targets = blobs(Q=3120, R=25, S2=2, spread=4)
+    net = fitlvq(samples[:, :120], targets[:, :120])
+    assert accuracy(net, samples[:, :120], vec2ind(targets[:, :120])) > 0.8
+    confidence = probabilities(net, samples[:, 120:]).max(axis=0).mean()
+    assert abs(confidence - accuracy(net, samples[:, 120:], vec2ind(targets[:, 120:]))) < 0.08
+
+
+def test_the_likeliest_class_is_sims_even_in_a_tie():
+    metric = Metric(np.ones(1), np.ones(1), temperature=1e-3)
+    layers = Layers(np.array([[1.0], [-1.0]]), np.array([2, 1]), 3, np.zeros(2), metric)
+    net, points = with_layers(blank(2), layers), [0, 1e-16, 2e-15, -2e-15, 1, 1e140]
+    assert np.array_equal(probabilities(net, points).argmax(axis=0) + 1, net.classify(points))
+    assert not probabilities(net, points)[2].any()
+
+
+def test_a_network_without_a_metric_is_refused():
+    net = Network([[0], [1]], np.eye(2))
+    with pytest.raises(ValueError, match=r"calibrated.*fitlvq"):
+        probabilities(net, [0])
+    with pytest.raises(ValueError, match=r"learned metric.*fitlvq"):
+        relevances(net)
+
+
+def test_prototypes_stay_within_the_data():
+    random = np.random.default_rng(0)
+    samples = random.exponential(size=(3, 200)) ** 2
+    classes = 1 + (samples[0] + random.normal(size=200) > 1)
+    W21 = fitlvq(samples, ind2vec(classes), metric="euclidean", prototypes_per_class=3).W21
+    assert ((samples.min(axis=1) <= W21) & (samples.max(axis=1) >= W21)).all()
+    assert np.isclose(W21, samples.min(axis=1), atol=1e-4).any()  # the limit was needed
+
+
+@pytest.mark.parametrize("scales", [[1e-3, 1e9, 7, -0.1], [1e-200, 1e100, 1, 1]])
+def test_units_change_nothing(scales):
+    scales = np.array(scales)[:, None]
+    net, elsewhere = fitlvq((P + 100) * scales, T, rng=0), P + np.sin(np.arange(150))
+    assert np.array_equal(net((elsewhere + 100) * scales), iris_net()(elsewhere))
+    assert np.allclose(relevances(net), relevances(iris_net()), atol=0.02)
+
+
+def test_a_constant_input_has_no_say_and_a_duplicate_shares_one():
+    net = fitlvq(np.vstack([P, P[3], np.resize([0.3, 0.1 + 0.2], 150)]), T)
+    assert accuracy(net, np.vstack([P, P[3], np.full(150, 1e6)])) > 0.95
+    assert relevances(net)[5] == 0
+    assert relevances(net)[3] == pytest.approx(relevances(net)[4], rel=0.01)
+
+
+def test_more_inputs_than_samples():
+    samples, targets = blobs(Q=120, R=300, spread=2)
+    net = fitlvq(samples[:, :30], targets[:, :30])
+    assert accuracy(net, samples, vec2ind(targets)) > 0.95
+
+
+def test_classes_with_one_sample_or_none():
+    samples, classes = np.column_stack([P, [5, 2, 6, 0.2]]), np.append(CLASSES, 5)
+    net = fitlvq(samples, sparse.csc_array(ind2vec(classes)))
+    assert counts(net)[3:] == [0, 1]
+    assert accuracy(net, samples, classes) > 0.95
+    assert probabilities(net, samples[:, -1]).argmax() == 4
+    assert not probabilities(net, samples)[3].any()
+
+
+@pytest.mark.parametrize("classes", [[1], [1, 1, 1, 1], [1, 2], [1, 2, 3], [1, 1, 2]])
+def test_tiny_sets(classes):
+    samples = np.arange(len(classes))[None] ** 2
+    net = fitlvq(samples, ind2vec(classes))
+    assert (probabilities(net, samples).argmax(axis=0) + 1).tolist() == classes
+
+
+def test_a_rare_class_inside_a_common_one_is_kept():
+    samples = np.random.default_rng(0).normal(size=(2, 400))
+    net = fitlvq(samples, ind2vec(1 + (np.arange(400) < 12)), prototypes_per_class=1)
+    assert 2 in net.classify(samples[:, :12])
+
+
+def test_a_class_that_cannot_be_kept_is_named():
+    with pytest.warns(UserWarning, match="No training sample of class 2"):
+        net = fitlvq(np.ones((2, 6)), ind2vec([1, 1, 1, 2, 2, 2]))
+    assert relevances(net).tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("value", [51, -999, 1e9])
+def test_a_stray_value_costs_neither_its_input_nor_its_class(value):
+    samples = P.copy()
+    samples[2, 60] = value
+    net = fitlvq(samples, T, prototypes_per_class=1)
+    assert accuracy(net) > 0.95
+    assert relevances(net)[2] > 0.2
+
+
+def test_a_fill_value_is_named():
+    samples = P.copy()
+    samples[2, 60] = 1e20
+    with pytest.raises(ValueError, match=r"P\[2, 60\] is 1e\+20"):
+        fitlvq(samples, T)
+
+
+def test_the_levels_of_a_flag_are_not_strays():
+    flag = np.repeat([0, 0.02, 1], [145, 2, 3])  # 0.02 is the mean, which filled two gaps
+    assert fitlvq(np.vstack([P, flag]), T).metric.scale[4] == pytest.approx(flag.std())
+
+
+def test_a_weight_of_zero_drops_a_sample_and_only_ratios_matter():
+    samples, classes = np.column_stack([np.full(4, 1e20), P]), np.append(1, CLASSES)
+    net = fitlvq(samples, ind2vec(classes), weights=[0] + [0.25] * 150, rng=0)
+    assert np.array_equal(net.W21, iris_net().W21)
+    assert net.metric.temperature == iris_net().metric.temperature
+
+
+def test_counts_and_names():
+    frame = pd.DataFrame(P, index=list("abcd"))
+    net = fitlvq(frame, pd.DataFrame(T, index=list("xyz")), prototypes_per_class=[1, 4, 2])
+    assert (counts(net), net.inputNames, net.classNames) == ([1, 4, 2], list("abcd"), list("xyz"))
+    assert np.array_equal(probabilities(net, frame[::-1]), probabilities(net, P))
+
+
+def test_large_data_are_judged_on_a_part_and_learned_whole(monkeypatch):
+    sizes, optimise = [], selection.optimise
+    monkeypatch.setattr(selection, "_ENOUGH_TO_CHOOSE", 150)
+    monkeypatch.setattr(selection, "_MOST_DISTANCES", 300)
+    monkeypatch.setattr(selection, "optimise", lambda *a: sizes.append(len(a[1].X)) or optimise(*a))
+    assert accuracy(fitlvq(np.tile(P, 4), np.tile(T, 4))) > 0.95
+    assert (set(sizes[:-1]), sizes[-1]) == ({100}, 600)
+
+
+def test_auto_keeps_to_what_is_affordable():
+    assert {recipe.metric for recipe in candidates("auto", 2000, 2, False)} == {"diagonal"}
+    many = candidates("auto", 50, 200, False)
+    assert {recipe.metric for recipe in many} == {"diagonal", "matrix"}
+    assert max(recipe.prototypes for recipe in many) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"metric": "local"}, "2 x 2000 x 2000 numbers, past the limit"),
+        ({"metric": "matrix"}, "'diagonal'"),
+        ({"metric": "cosine"}, "metric must be one of"),
+        ({"prototypes_per_class": 0}, "prototypes_per_class must be from 1"),
+        ({"prototypes_per_class": "many"}, "'auto'"),
+        ({"prototypes_per_class": [1, 2, 3]}, "each of 2 classes"),
+        ({"prototypes_per_class": 10**6}, "past the limit"),
+        ({"weights": [1, 1]}, "each of 4 samples, got 2"),
+        ({"weights": [1, -1, 1, 1]}, r"weights\[1\] is -1"),
+        ({"weights": [1, 1, np.nan, 1]}, r"weights\[2\] is nan"),
+        ({"weights": [0] * 4}, "only zeros"),
+    ],
+)
+def test_refusals(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        fitlvq(*blobs(Q=4, R=2000, S2=2), **arguments)
+
+
+def test_it_needs_neither_scikit_learn_nor_the_compiler():
+    script = (
+        "import sys, lvqnet; P, T = lvqnet.iris_dataset();"
+        "lvqnet.probabilities(lvqnet.fitlvq(P, T), P);"
+        "print({'sklearn', 'numba'} & set(sys.modules))"
+    )
+    assert output_of("-c", script).strip() == "set()"
