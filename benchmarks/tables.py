@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lvqnet.files.tables.reading import read_table
+from lvqnet import read_table
 
 COLUMNS, BLOCK = 20, 10_000
 

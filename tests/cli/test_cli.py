@@ -1,12 +1,18 @@
+import io
+import os
+import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import scipy.io
 from matlab_like import network, write
-from support import TEN_P, TEN_T, from_midpoint, run_python, ten_point_net
+from support import ROOT, TEN_P, TEN_T, from_midpoint, run_python, ten_point_net, with_settings
 
-from lvqnet import save, train, vec2ind
-from lvqnet.cli import main
+from lvqnet import iris_dataset, lvqnet, save, train, vec2ind
+from lvqnet.cli import commands, main
 
 CLASSES = vec2ind(TEN_T)
 
@@ -67,3 +73,69 @@ def test_errors_take_one_line(command, message):
     result = run_python("-m", "lvqnet", *command.split())
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert message in result.stderr
+
+
+def into_a_closed_pipe(command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        arguments = [sys.executable, "-m", "lvqnet", *command.split()]
+        environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+        result = subprocess.run(arguments, stdout=pipe, stderr=subprocess.PIPE, env=environment)
+    return result.returncode, result.stderr
+
+
+def test_a_closed_pipe_changes_neither_the_status_nor_the_work():
+    assert into_a_closed_pipe("compare net.mat -P data.mat:P -T data.mat:wrong") == (1, b"")
+    main(["example"])
+    assert into_a_closed_pipe("train iris.csv -o new.mat --epochs 1") == (0, b"")
+    assert Path("new.mat").exists()
+
+
+@pytest.mark.parametrize("error", [KeyError("x"), MemoryError(), ImportError(), SystemExit(1)])
+def test_an_unexpected_exception_is_not_a_mismatch(error, monkeypatch, capsys):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr(commands.comparison, "compare", fail)
+    assert main(["compare", "net.mat", "-P", "data.mat:P", "-T", "data.mat:classes"]) == 2
+    assert f"unexpected {error!r}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("chosen", "printed"), [(None, "猫".encode()), ("cp1252", rb"\u732b")])
+def test_names_outside_the_code_page(chosen, printed, monkeypatch):
+    Path("pets.csv").write_text("1,猫\n2,é\n", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", chosen or "")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252"))
+    assert main(["show", "pets.csv"]) == 0
+    assert printed + b" (1)" in pipe.getvalue()
+
+
+def test_a_variable_comes_before_a_file_of_its_name(capsys):
+    write({"net": scipy.io.loadmat("net.mat")["net"], "P": TEN_P})
+    Path("P").write_text("1,2", encoding="utf-8")
+    assert main(["sim", "file.mat", "-P", "P"]) == 0
+    assert len(capsys.readouterr().out.split()) == 10
+
+
+def test_demo():
+    assert main(["demo", "-o", "page.html"]) == 0
+    assert "<script" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_the_commands_of_the_manual_and_the_readme(capsys):
+    P, T = iris_dataset()
+    net = train(with_settings(lvqnet(3, as_matlab=True), epochs=2), P, T, rng=0)
+    save(net, "work.mat")
+    write({"net": scipy.io.loadmat("work.mat")["net"], "P": P, "T": T, "Y": net(P)}, "work.mat")
+    page = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    lines = re.findall(
+        r"^lvqnet ((?:example|train|sim|show|compare|export) .*)", page + readme, re.M
+    )
+    for command in dict.fromkeys(tuple(shlex.split(line, comments=True)) for line in lines):
+        assert main(command) == 0, command
+    # Figures from a learned metric can differ in the last digit between machines.
+    [shown] = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
+    words = [re.findall("[A-Za-z]+", text) for text in (shown, capsys.readouterr().out)]
+    assert " ".join(words[0]) in " ".join(words[1])

@@ -13,9 +13,8 @@ import openpyxl
 import pytest
 from support import ROOT, output_of
 
-from lvqnet import vec2ind
+from lvqnet import read_table, vec2ind
 from lvqnet.files.tables import layout, samples, sources
-from lvqnet.files.tables.reading import read_table
 
 CLEAN = "length,width,kind/1.5,2.25,rose/3.5,4,tulip/1.25,2,rose/"
 BARE = CLEAN.removeprefix("length,width,kind/")
@@ -272,6 +271,7 @@ def test_options_of_the_wrong_type(options):
         (CLEAN + "Source: my garden/", "skipped line 5"),
         (CLEAN + "length,width,kind/", "skipped line 5"),
         ("length,width,kind/cm,cm,/" + BARE, "skipped line 2"),
+        (",length,width,kind/7,1.5,2.25,rose/0,3.5,4,tulip/2,1.25,2,rose/", "left out column 0"),
         (CLEAN.replace("kind", "kind,notes"), "left out column 'notes'"),
     ],
 )
@@ -286,7 +286,10 @@ def test_what_is_left_out_is_named(text, message):
         (CLEAN + "1,2,Rose/", "'Rose' and 'rose' look alike"),
         ("k,x/" + "".join(f"{q % 2},{q}.5/" for q in range(8)), "8 classes in 8 rows.*label='k'"),
         ("400,410,plant/" + BARE * 7, r"'plant' \(line 1\).*header=True"),
-        ("id,x,k/" + "".join(f"{q},1.5,{q % 2}/" for q in range(20)), r"rows.*ignore=\['id'\]"),
+        (
+            "id,x,k/" + "".join(f"{q},1.5,{q % 2}/" for q in range(20)),
+            r"counts the rows.*ignore=\['id'\]",
+        ),
         ("n,x,k/" + "1,1.5,a/2,1.5,b/" * 10, r"the label again.*ignore=\['n'\]"),
     ],
     ids=["case", "wrong label", "header", "counter", "label twice"],

@@ -14,13 +14,18 @@ _ENOUGH_ROWS = 20  # in fewer, any of these patterns can be chance or a classroo
 _MOST_RARE_CLASSES = 1_000
 
 
+def hardly_repeat(classes: Ints) -> bool:
+    """Are there nearly as many classes as samples?"""
+    return len(classes) >= 5 and int(classes.max()) > 0.7 * len(classes)
+
+
 def check_classes(
     table: Layout, samples: Samples, label: int, classes: Ints, names: list[str]
 ) -> None:
     """Warn of a label column that is probably the wrong one, and of misspelt classes."""
     Q, counts, spell = len(classes), np.bincount(classes)[1:], table.options.spell
     fractions = table.numeric[label] and 2 * sum("." in name for name in names) > len(names) > 5
-    if (Q >= 5 and len(names) > 0.7 * Q) or fractions:
+    if hardly_repeat(classes) or fractions:
         distinct = {k: len({*table.head[k]}) for k in table.kept if k != label}
         likely = min((k for k in distinct if distinct[k] > 1), key=distinct.__getitem__, default=0)
         few = 2 * distinct.get(likely, Q) <= len(table.head[0])
@@ -56,7 +61,7 @@ def check_inputs(table: Layout, samples: Samples, inputs: Sequence[int], classes
         if len(classes) < _ENOUGH_ROWS or (values[top] % 1).any():
             continue
         if (np.diff(values) == np.diff(np.flatnonzero(samples.kept))).all():
-            reason = "only counts the rows"
+            reason = "only counts the rows, which can give the class away"
         elif _recodes(values[top], classes[top]) and _recodes(values, classes):
             reason = "has one value for each class, as if it were the label again"
         else:

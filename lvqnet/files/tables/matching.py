@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .cells import GAPS, tidy
+from .cells import GAPS, is_text, tidy
 from .labels import identity
 from .layout import Layout
 from .options import listed, plain
@@ -17,10 +17,12 @@ def match_columns(
     if inputNames and table.top.header:
         inputs = _by_name(table, free, inputNames)
     elif len(free) == R + 1 and label is None:
-        inputs = [k for k in free if table.numeric[k]]
-        if len(inputs) != R:
-            label = _label_among(table, free, classNames)
-            inputs = [k for k in free if k != label]
+        others = [k for k in free if not table.numeric[k]]
+        clear = len(others) == 1 and (
+            others == free[-1:] or any(map(is_text, table.head[others[0]]))
+        )
+        label = others[0] if clear else _label_among(table, free, classNames)
+        inputs = [k for k in free if k != label]
     elif len(free) == R:
         inputs = free
     else:

@@ -108,7 +108,7 @@ def read_labelled(table: Layout) -> Labelled:
     if table.dimension == len(table.names):
         raise ValueError(f"{table.source.title} has {table.dimension} inputs and no labels")
     label = table.given_label()
-    columns = [k for k in table.kept if k == label or not _is_empty(table, k)]
+    columns = [k for k in table.kept if k == label or not _holds_no_data(table, k)]
     if label is None:
         label = max(columns, default=0)
     inputs = [k for k in columns if k != label]
@@ -122,11 +122,16 @@ def read_labelled(table: Layout) -> Labelled:
     return Labelled(samples.P, classes, names, classNames, inputs, label)
 
 
-def _is_empty(table: Layout, k: int) -> bool:
-    """Does this column have a name and nothing else? If so, say that it is left out."""
-    if "".join(table.head[k]).strip() or any(cells[k].strip() for _, cells in table.rows()):
+def _holds_no_data(table: Layout, k: int) -> bool:
+    """Is this column only a name, or the row numbers that pandas and R write? If so, say so."""
+    cells = [cell.strip() for cell in table.head[k]]
+    nameless_first = k == 0 and table.top.header and not table.names[k]
+    if nameless_first and len({*cells}) == len(cells) and all(map(str.isdigit, cells)):
+        table.warn(f"left out {table.title(k)}, which has no name and numbers the rows")
+    elif not any(cells) and not any(row[k].strip() for _, row in table.rows()):
+        table.warn(f"left out {table.title(k)}, which is empty")
+    else:
         return False
-    table.warn(f"left out {table.title(k)}, which is empty")
     return True
 
 

@@ -1,0 +1,135 @@
+"""The short commands: show, compare, export, example and demo."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..files.generating import genFunction
+from ..files.loading import load, network_in
+from ..files.reading import read
+from ..files.tables.labels import classes_of, renumbered
+from ..files.tables.layout import Layout
+from ..files.tables.matching import label_among, match_columns
+from ..files.tables.options import Options, listed
+from ..files.tables.reading import read_labelled
+from ..files.tables.samples import Samples, read_samples
+from ..replay import comparison
+from ..toolbox import checks
+from ..toolbox.datasets import IRIS_TABLE
+from ..toolbox.encoding import ind2vec
+from ..toolbox.network import Network
+from . import report
+from .console import MISMATCH, say
+from .inputs import (
+    class_names,
+    is_table,
+    network_and_data,
+    open_table,
+    table_options,
+)
+from .outputs import refuse_same_file, write_once
+
+
+def show(arguments: Namespace) -> None:
+    if is_table(arguments.file):
+        table = open_table(arguments.file, table_options(arguments))
+        say(report.of_columns(table))
+        try:
+            say(report.of_samples(table, read_labelled(table)))
+        except ValueError as error:
+            say(f"Not ready to train on: {error}")
+        return
+    contents = read(arguments.file)
+    for name in contents.networks:
+        try:
+            say(f"{name}: {network_in(contents, arguments.file, name)}")
+        except ValueError as error:
+            say(f"{name}: {error}")
+    for name, (kind, shape) in contents.variables.items():
+        if name not in contents.networks:
+            say(f"{name}: {kind}" if kind == "text" else f"{name}: {checks.size(shape)} {kind}")
+    if not contents.variables:
+        say("no variables")
+
+
+def compare(arguments: Namespace) -> int:
+    net, [P, T, Y, initial] = network_and_data(arguments, "inputs", "targets", "outputs", "initial")
+    if isinstance(P, Path):
+        table = open_table(P, table_options(arguments))
+        inputs, spare = match_columns(table, net.W21.shape[1], net.inputNames, class_names(net))
+        label = label_among(table, spare, class_names(net)) if T is None or T is P else None
+        samples = read_samples(table, inputs, label)
+        P, T = samples.P, T if label is None else _numbered(net, table, samples, label)
+    elif T is None:
+        raise ValueError("give the targets with -T, or a table with a label column as -P")
+    T, Y = _targets(net, T), _targets(net, Y)
+    if np.ndim(T) == 1 or (1 in T.shape and P.shape[1] > 1):
+        T = ind2vec(T, len(net.W32))
+    result = comparison.compare(
+        net,
+        P,
+        T,
+        Y,
+        seed=arguments.seed,
+        generator=arguments.generator,
+        search=arguments.search,
+        initial=_numbers(_plain_table(initial)).T if isinstance(initial, Path) else initial,
+    )
+    say(result)
+    return 0 if result else MISMATCH
+
+
+def _plain_table(path: Path) -> Layout:
+    return open_table(path, Options(shell=True))
+
+
+def _numbers(table: Layout) -> Floats:
+    return read_samples(table, table.kept, None).P
+
+
+def _targets(net: Network, data: Any) -> Any:
+    """Read a table that has a column for each class, or else a last column of labels."""
+    if not isinstance(data, Path):
+        return data
+    table = _plain_table(data)
+    if len(table.kept) == len(net.W32) and all(table.numeric):
+        T = _numbers(table)
+        if np.isin(T, [0, 1]).all() and (T.sum(axis=0) <= 1).all():
+            return T
+    label = table.kept[-1]
+    return _numbered(net, table, read_samples(table, [], label), label)
+
+
+def _numbered(net: Network, table: Layout, samples: Samples, label: int) -> Ints:
+    """Number a label column by the network's names, or else in sorted order."""
+    classes, names = classes_of(table, samples, label)
+    known = class_names(net)
+    numbers, everything = renumbered(classes, names, known)
+    if len(everything) == len(known):
+        return numbers
+    if net.classNames or len(names) != len(known):
+        raise ValueError(
+            f"{table.source.title} has the class {listed(everything[len(known) :])}, "
+            f"but the network's classes are {listed(known)}"
+        )
+    return classes
+
+
+def export(arguments: Namespace) -> None:
+    refuse_same_file(arguments.output, arguments.file)
+    net = load(arguments.file, arguments.name)
+    genFunction(net, arguments.output, overwrite=arguments.overwrite)
+
+
+def example(arguments: Namespace) -> None:
+    write_once(Path(arguments.output), IRIS_TABLE.read_bytes(), arguments.overwrite)
+    say(f"Wrote 150 irises to {arguments.output}.")
+
+
+def demo(arguments: Namespace) -> None:
+    from ..teaching.interactive import playground
+
+    playground(path=arguments.output, overwrite=arguments.overwrite)

@@ -1,0 +1,65 @@
+"""Printing that survives a closed pipe and any alphabet, and the exit statuses."""
+
+import errno
+import io
+import os
+import sys
+import unicodedata
+from collections.abc import Sequence
+from typing import TextIO
+
+MISMATCH, ERROR, INTERRUPTED = 1, 2, 130
+
+
+def allow_any_text() -> None:
+    """Write UTF-8 to files and pipes, which on Windows would get a small code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
+
+
+def say(text: object) -> None:
+    """Print a result."""
+    _write(text, sys.stdout)
+
+
+def tell(kind: str, message: object) -> None:
+    """Print an error, a warning or a note, on one line."""
+    message = one_line(str(message)).replace("overwrite=True", "--overwrite")
+    _write(f"lvqnet: {kind}: {message}", sys.stderr)
+
+
+def _write(text: object, stream: TextIO) -> None:
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python fails at exit
+        # After `| head`, the command still finishes its work and gives its own status.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+            raise
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.splitlines())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
+
+
+def aligned(rows: Sequence[Sequence[object]], left: int = 1) -> str:
+    """Lay out an indented table whose first `left` columns are flush left."""
+    cells = [[one_line(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(k: int, cell: str) -> str:
+        space = " " * (widths[k] - _width(cell))
+        return cell + space if k < left else space + cell
+
+    lines = ("  " + "  ".join(padded(*item) for item in enumerate(row)) for row in cells)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _width(text: str) -> int:
+    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)

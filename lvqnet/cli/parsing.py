@@ -1,0 +1,138 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from .. import __version__
+from ..core.rules import RULES
+from . import commands, simulating, training
+from .console import ERROR
+
+Add = Callable[..., object]
+_DATA = "a table, a variable of FILE, or OTHER.mat:VARIABLE"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(ERROR, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
+
+
+def parser() -> argparse.ArgumentParser:
+    """Return a parser whose result has the command's function as `run`."""
+    top = _Parser(
+        prog="lvqnet",
+        description="Train LVQ networks on tables, and work with them in MATLAB's .mat files.",
+        epilog="Exit status: 0 for success, 1 when compare finds a mismatch, 2 for an error.",
+    )
+    top.add_argument("--version", action="version", version=f"lvqnet {__version__}")
+    subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, run: Callable[..., Any], summary: str, example: str) -> Any:
+        epilog = f"example: lvqnet {name} {example}"
+        sub = subparsers.add_parser(name, help=summary, description=summary, epilog=epilog)
+        sub.set_defaults(run=run)
+        return sub
+
+    summary = "fit a network to a table, check it on held-out samples, and save it"
+    _train(command("train", training.run, summary, "iris.csv -o net.mat"))
+
+    summary = "classify samples, and print one class a line"
+    sub = command("sim", simulating.run, summary, "net.mat -P new.csv")
+    add = _network(sub)
+    add("-P", "--inputs", required=True, metavar="DATA", help=f"the samples: {_DATA}")
+    add("-o", "--output", metavar="TABLE", help="write a .csv, .tsv or .xlsx with the class added")
+    _overwrite(sub)
+    _table_options(sub)
+
+    summary = "describe a table, or the networks and arrays in a .mat file"
+    sub = command("show", commands.show, summary, "net.mat")
+    sub.add_argument("file", metavar="FILE", help="a table or a .mat file")
+    _table_options(sub)
+
+    summary = "train again as MATLAB would, and check that the weights are identical"
+    _compare(command("compare", commands.compare, summary, "net.mat -P P -T T"))
+
+    summary = "write a MATLAB function that classifies without the toolbox"
+    sub = command("export", commands.export, summary, "net.mat classify_iris.m")
+    _network(sub)("output", metavar="OUTPUT.m", help="its name is the function's")
+    _overwrite(sub)
+
+    sub = command("example", commands.example, "write the bundled table of irises", "iris.csv")
+    sub.add_argument(
+        "output", nargs="?", default="iris.csv", metavar="TABLE.csv", help="default: iris.csv"
+    )
+    _overwrite(sub)
+
+    sub = command("demo", commands.demo, "open the playground in a browser", "-o page.html")
+    sub.add_argument(
+        "-o", "--output", metavar="PAGE.html", help="write the page there and open nothing"
+    )
+    _overwrite(sub)
+    return top
+
+
+def _train(sub: argparse.ArgumentParser) -> None:
+    add: Add = sub.add_argument
+    add("file", metavar="TABLE", help="text or a spreadsheet, with one sample a row")
+    add("-o", "--output", required=True, metavar="NET.mat", help="where to save the network")
+    add("--test", metavar="TABLE", help="check on these samples instead of by cross-validation")
+    add("--test-sheet", metavar="SHEET", help="the sheet to check on, of --test or of TABLE")
+    add("--plot", metavar="PNG", help="draw the results on one page: .png, .pdf or .svg")
+    add("--seed", type=int, default=0, help="the same seed gives the same network (default: 0)")
+    _overwrite(sub)
+    _table_options(sub)
+
+    add = sub.add_argument_group("a learned metric, by fitlvq (the default)").add_argument
+    metrics = ["auto", "euclidean", "diagonal", "matrix", "local"]
+    add("--metric", choices=metrics, help="default: auto")
+    add(
+        "--prototypes", type=int, metavar="N", help="for each class (default: chosen from the data)"
+    )
+
+    add = sub.add_argument_group("a classic rule, chosen by any of these").add_argument
+    add(
+        "--rule",
+        choices=list(RULES),
+        metavar="RULE",
+        help=f"{', '.join(RULES)}; default: the first",
+    )
+    add("--neurons", type=int, metavar="N", help="default: 20")
+    add("--epochs", type=int, metavar="N", help="at most this many (default: 1000)")
+    add("--lr", type=float, help="the learning rate (default: the rule's own)")
+    add("--as-matlab", action="store_true", default=None, help="MATLAB's start and last epoch")
+
+
+def _compare(sub: argparse.ArgumentParser) -> None:
+    add = _network(sub)
+    add("-P", "--inputs", required=True, metavar="DATA", help=f"the samples: {_DATA}")
+    add("-T", "--targets", metavar="DATA", help="targets or classes (default: the table's label)")
+    add("-Y", "--outputs", metavar="DATA", help="MATLAB's outputs, to check as well")
+    add("--initial", metavar="DATA", help="the starting weights (default: the midpoint)")
+    add("--seed", type=int, default=0, help="the script's rng(SEED) (default: 0, a fresh MATLAB)")
+    add("--generator", default="twister", help="the script's generator (default: twister)")
+    add("--search", type=int, default=0, metavar="N", help="try the stream's first N positions")
+    _table_options(sub)
+
+
+def _network(sub: argparse.ArgumentParser) -> Add:
+    sub.add_argument("file", metavar="FILE", help="a .mat file with a network")
+    sub.add_argument("--name", help="which network, if FILE holds several")
+    return sub.add_argument
+
+
+def _overwrite(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument(
+        "--overwrite", action="store_true", help="replace a file even if work in it would be lost"
+    )
+
+
+def _table_options(sub: argparse.ArgumentParser) -> None:
+    group = sub.add_argument_group("reading a table (a COLUMN is a name, or a position from 0)")
+    add: Add = group.add_argument
+    add("--label", metavar="COLUMN", help="the column of classes (default: the last)")
+    add("--ignore", action="append", default=[], metavar="COLUMN", help="leave it out; repeatable")
+    add("--sheet", help="a workbook's sheet (default: the first)")
+    add("--missing", choices=["refuse", "drop"], default="refuse", help="what becomes of gaps")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
+    add("--decimal", choices=[".", ","], metavar="MARK", help='"." or ",", where no cell tells')

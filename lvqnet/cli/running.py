@@ -1,0 +1,27 @@
+"""Run one command, and turn whatever happens into an exit status."""
+
+import traceback
+import warnings
+from collections.abc import Sequence
+
+from .console import ERROR, INTERRUPTED, allow_any_text, tell
+from .parsing import parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    allow_any_text()
+    arguments = parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", UserWarning)
+            warnings.showwarning = lambda message, *_: tell("warning", message)
+            return arguments.run(arguments) or 0
+    except (OSError, RuntimeError, TypeError, ValueError) as error:
+        tell("error", error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BaseException as error:  # Python's own status, 1, would pass for a mismatch
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        tell("error", f"unexpected {error!r} at {place.filename}:{place.lineno}")
+    return ERROR
