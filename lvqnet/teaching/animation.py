@@ -13,15 +13,16 @@ import matplotlib.pyplot as plt
 from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
 from numpy.typing import ArrayLike
+from PIL import Image
 
-from ..plots.plane import Plane
+from ..plots.lettering import checked_first
 from ..toolbox import checks
 from ..toolbox.data import labelled
 from ..toolbox.job import Job
-from ..toolbox.network import Network, as_network, refuse_metric
+from ..toolbox.network import Network, refuse_metric
 from ..toolbox.stream import Seed, stream_for
 from .filming import moments_of
-from .scene import draw_moment
+from .scene import Scene
 
 # Matplotlib's own player fetches its icons from the web.
 _PLAYER = Template("""<div id="$name">
@@ -46,19 +47,11 @@ _PLAYER = Template("""<div id="$name">
 class TrainingAnimation(FuncAnimation):
     """A Matplotlib animation that a notebook plays, and that saves as a GIF or an HTML page."""
 
-    def __init__(self, job: Job, frames: int, interval: int) -> None:
-        self.moments, self._run, self._milliseconds = moments_of(job, frames), job.run, interval
-        samples, layers = job.run.samples, job.run.layers
-        plane = Plane(samples.P, layers.S2, *(m.W21 for m in self.moments))
-        self.figure = plt.figure(figsize=(11.5, 5), dpi=80)
-        self._scene = (
-            self.figure.add_axes((0.01, 0.02, 0.45, 0.88)),
-            self.figure.add_axes((0.53, 0.11, 0.33, 0.72)),
-            plane,
-            layers.W32,
-            samples.P,
-            samples.targets,
-        )
+    def __init__(self, job: Job, frames: int, interval: int, first: int) -> None:
+        self.moments, self._milliseconds = moments_of(job, frames), interval
+        P, classes, _ = job.run.samples
+        self._scene = Scene(job.net, P, classes, self.moments, first)
+        self.figure = self._scene.figure
         if "inline" in matplotlib.get_backend():
             plt.close(self.figure)  # or the notebook shows a still picture as well
         super().__init__(self.figure, self.draw_frame, len(self.moments), interval=interval)
@@ -66,18 +59,24 @@ class TrainingAnimation(FuncAnimation):
     def __del__(self) -> None:
         """Matplotlib warns of an animation that never played; ours may have played as HTML."""
 
+    def __repr__(self) -> str:
+        return f"TrainingAnimation({len(self.moments)} frames)"
+
     def draw_frame(self, frame: int) -> list[Artist]:
         """Show `self.moments[frame]` in `self.figure`."""
-        caption = draw_moment(*self._scene, self.moments[frame])
-        ending = f"After {self._run.record.last.number} epochs (stop: {self._run.record.stop})"
-        return [self.figure.suptitle(caption or ending)]
+        return [self._scene.draw(self.moments[frame])]
+
+    def _picture(self, frame: int, dpi: float | None) -> str:
+        self.draw_frame(frame)
+        self.figure.savefig(full := io.BytesIO(), format="png", dpi=dpi or "figure")
+        # A palette makes a frame far smaller, and a notebook stores every frame.
+        Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(
+            small := io.BytesIO(), "png"
+        )
+        return base64.b64encode(small.getvalue()).decode()
 
     def _player(self, interval: float, dpi: float | None = None) -> str:
-        pictures = []
-        for frame in range(len(self.moments)):
-            self.draw_frame(frame)
-            self.figure.savefig(png := io.BytesIO(), format="png", dpi=dpi or "figure")
-            pictures.append(base64.b64encode(png.getvalue()).decode())
+        pictures = [self._picture(frame, dpi) for frame in range(len(self.moments))]
         return _PLAYER.substitute(
             name=f"lvqnet-{uuid.uuid4().hex}",
             first=pictures[0],
@@ -102,7 +101,7 @@ class TrainingAnimation(FuncAnimation):
         if suffix in (".html", ".htm"):
             player = self._player(1000 / fps if fps else self._milliseconds, dpi)
             head = '<!DOCTYPE html>\n<meta charset="utf-8">\n<title>LVQ training</title>\n'
-            Path(filename).write_text(f"{head}{player}\n")
+            Path(filename).write_text(f"{head}{player}\n", encoding="utf-8")
         else:
             writer = writer or ("pillow" if suffix == ".gif" else None)
             super().save(filename, writer, fps, dpi, *others, **more)
@@ -116,17 +115,22 @@ def animate(
     rng: Seed = None,
     frames: int = 50,
     interval: int = 500,
+    first: int = 0,
 ) -> TrainingAnimation:
     """Show training in motion: the network diagram beside the prototypes, each move an arrow.
+
+    The last frame shows the weights that `train` returns, and says which epoch they are from.
 
     Parameters
     ----------
     net, P, T, rng
         As in `train`.
     frames : int
-        The most frames, 2 to 1,000. A longer run is sampled, more densely at its start.
+        The most frames, 2 to 1,000. A longer run is sampled, with two thirds of them in epoch 1.
     interval : int
         Milliseconds a frame.
+    first : {0, 1}
+        The number of the first neuron, sample and input.
 
     Returns
     -------
@@ -144,6 +148,7 @@ def animate(
         checks.whole("frames", frames, 2, 1000),
         checks.whole("interval", interval, 1),
     )
+    first = checked_first(first)
     return TrainingAnimation(
-        Job(net, labelled(P, T, as_network(net)), stream_for(rng)), frames, interval
+        Job(net, labelled(P, T, net), stream_for(rng)), frames, interval, first
     )

@@ -1,64 +1,108 @@
 """The two views of one moment of training: the network diagram and the prototype plane."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.patheffects import withStroke
+from matplotlib.text import Text
 
 from ..core.arrays import Floats, Ints
 from ..plots import style
 from ..plots.diagram import view
+from ..plots.lettering import plain, shortened
 from ..plots.plane import Plane
 from ..plots.regions import draw_network
-from ..toolbox.network import Network
+from ..toolbox.network import Network, layers_of, with_layers
+from .formulas import class_name
 from .stepping import Step
 
 _SHORTEST_ARROW = 0.1  # of the plane's size
+_LONGEST_ARROW = 0.8  # of the way to the sample, for one that is lengthened
+_FARTHEST = 100  # times the plane's size
 
 
 class Moment(NamedTuple):
-    """Weights to draw, and the update that is about to change them."""
+    """Weights to draw, with the update that is about to change them, or else a caption."""
 
     W21: Floats
     step: Step | None
+    caption: str = ""
 
 
-def draw_moment(
-    diagram: Axes, ax: Axes, plane: Plane, W32: Floats, P: Floats, classes: Ints, moment: Moment
-) -> str:
-    """Redraw both views, and return a caption."""
-    net, step = Network(moment.W21, W32), moment.step
-    diagram.clear()
-    ax.clear()
-    view(net, None if step is None else P[:, step.sample], ax=diagram)
-    draw_network(ax, plane, net, P, classes, resolution=200)
-    if step is None:
-        return ""
+class Scene:
+    """A figure that shows any of a run's moments, always on the same plane."""
 
-    [sample] = plane.points(P[:, [step.sample]], classes[[step.sample]]).T
-    ax.scatter(*sample, gid="sample", **style.ring())
-    moved = np.flatnonzero(step.dW21.any(axis=1))
-    tails, heads = (
-        plane.points(W[moved].T, net.neuronClasses[moved]).T for W in (net.W21, step.W21)
-    )
-    longest = np.linalg.norm((heads - tails) / np.ptp(plane.limits, axis=1), axis=1).max(initial=0)
-    stretch = max(1, round(_SHORTEST_ARROW / longest)) if longest > 1e-9 else 1
-    for k, tail, head in zip(moved, tails, heads, strict=True):
-        ax.plot(*np.transpose([tail, sample]), ":", color=style.ink(), linewidth=1)
-        arrow = FancyArrowPatch(
-            tuple(tail), tuple(tail + stretch * (head - tail)), arrowstyle="-|>", mutation_scale=15,
-            shrinkA=0, shrinkB=0, color=style.ink(), linewidth=1.8, zorder=8, gid=f"move {k}",
-        )  # fmt: skip
-        arrow.set_path_effects([withStroke(linewidth=4, foreground=style.paper())])
-        ax.add_artist(arrow)
+    def __init__(
+        self, net: Network, P: Floats, classes: Ints, moments: list[Moment], first: int
+    ) -> None:
+        self._net, self._P, self._classes, self._first = net, P.copy(), classes, first
+        self._plane = Plane(P, layers_of(net).S2, *(moment.W21 for moment in moments))
+        size = 11.5 * style.zoom(), 5.2 * style.zoom()
+        self.figure = plt.figure(figsize=size, dpi=80, layout="constrained")
+        self._diagram, self._ax = self.figure.subplots(1, 2, width_ratios=[5, 4])
 
-    def names(neurons: list[int]) -> str:
-        return f"neuron {neurons[0]}" if len(neurons) == 1 else f"{len(neurons)} neurons"
+        # Lay the figure out once, for the fullest legend, or the axes would jump between frames.
+        self.draw(moments[-1])
+        self.figure.draw_without_rendering()
+        self.figure.set_layout_engine("none")
 
-    moves = [("pulls", step.pulled), ("pushes", step.pushed)]
-    action = " and ".join(f"{verb} {names(neurons)}" for verb, neurons in moves if neurons)
-    scale = f" (arrows at {stretch} times their length)" if stretch > 1 else ""
-    sample_text = f"sample {step.sample} (class {classes[step.sample]})"
-    return f"Epoch {step.epoch}: {sample_text} {action or 'pulls and pushes nothing'}{scale}"
+    def draw(self, moment: Moment) -> Text:
+        """Redraw both views, and return the caption."""
+        net, step = (
+            with_layers(self._net, replace(layers_of(self._net), W21=moment.W21)),
+            moment.step,
+        )
+        self._diagram.clear()
+        self._ax.clear()
+        view(net, None if step is None else step.p, first=self._first, ax=self._diagram)
+        # A neuron that wins nothing yet is not idle: that is known only at the end.
+        scene = self._ax, self._plane, net, self._P, self._classes
+        draw_network(*scene, resolution=200, first=self._first, mark_idle=step is None)
+        caption = moment.caption
+        if step is not None:
+            stretch = self._draw_moves(step)
+            note = f"Arrows are {stretch:,} times their length." if stretch > 1 else " "
+            caption = f"{self._caption(step)}\n{note}"
+        return self.figure.suptitle(caption, **plain(caption))
+
+    def _draw_moves(self, step: Step) -> int:
+        """Ring the sample and draw an arrow for each move. Return how much they are lengthened."""
+        ax, plane, moved = self._ax, self._plane, np.flatnonzero(step.dW21.any(axis=1))
+        [sample] = plane.points(step.p[:, None], np.array([step.target])).T
+        ax.scatter(*sample, gid="sample", **style.ring())
+        owners = self._net.neuronClasses[moved]
+        tails, heads = (plane.points(W[moved].T, owners).T for W in (step.W21_before, step.W21))
+        with np.errstate(all="ignore"):
+            corner, sides = plane.limits[:, 0], np.ptp(plane.limits, axis=1)
+            # Matplotlib would work out every dot of a line to a neuron that has run away.
+            near = (np.abs(np.stack([tails, heads]) - corner) < _FARTHEST * sides).all(axis=(0, 2))
+            moved, tails, heads = moved[near], tails[near], heads[near]
+            lengths = np.hypot(*((heads - tails) / sides).T)
+            rates = np.linalg.norm(step.dW21[moved], axis=1) / step.distances[moved]
+        longest, stretch = lengths.max(initial=0), 1
+        if longest > 1e-9:
+            stretch = max(1, int(min(_SHORTEST_ARROW / longest, _LONGEST_ARROW / rates.max())))
+
+        for k, tail, head in zip(moved, tails, heads, strict=True):
+            ax.plot(*np.transpose([tail, sample]), ":", color=style.ink(), linewidth=1)
+            arrow = FancyArrowPatch(
+                tuple(tail), tuple(tail + stretch * (head - tail)), arrowstyle="-|>",
+                mutation_scale=15, shrinkA=0, shrinkB=0, color=style.ink(), linewidth=1.8,
+                zorder=8, gid=f"move {k}",
+            )  # fmt: skip
+            arrow.set_path_effects([withStroke(linewidth=4, foreground=style.paper())])
+            ax.add_artist(arrow)
+        return stretch
+
+    def _caption(self, step: Step) -> str:
+        def neurons(moved: list[int]) -> str:
+            return f"{len(moved)} neurons" if moved[1:] else f"neuron {moved[0] + self._first}"
+
+        moves = [("pulls", step.pulled), ("pushes", step.pushed)]
+        action = " and ".join(f"{verb} {neurons(moved)}" for verb, moved in moves if moved)
+        [name] = shortened([class_name(self._net.classNames, step.target)], 1)
+        sample = f"sample {step.sample + self._first} (class {name})"
+        return f"Epoch {step.epoch}: {sample} {action or 'pulls and pushes nothing'}"

@@ -10,9 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 from support import blobs, may_train_badly, with_settings
 
-from lvqnet import Network, ind2vec, init, lvqnet, newlvq, rand, rng, train
+from lvqnet import Network, ind2vec, init, lvqnet, newlvq, rand, rng, train, worked
 from lvqnet.core.rules import RULES
-from lvqnet.teaching.solution import worked
 
 pytestmark = may_train_badly
 P, T = blobs(12)

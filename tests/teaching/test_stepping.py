@@ -17,9 +17,9 @@ from lvqnet import (
     save,
     steps,
     train,
+    worked,
 )
 from lvqnet.core.rules import RULES
-from lvqnet.teaching.solution import worked
 
 pytestmark = may_train_badly
 P, T = blobs(30)
@@ -83,7 +83,7 @@ def saved_and_loaded():
 
 @each_watcher
 @pytest.mark.parametrize(
-    "waiting", [lambda: lvqnet(3), lambda: init(train(lvqnet(3), P, T)), saved_and_loaded]
+    "waiting", [lambda: lvqnet(3), lambda: init(init(lvqnet(3), P, T)), saved_and_loaded]
 )
 def test_a_waiting_network_is_placed_from_the_data(watcher, waiting):
     net = with_settings(waiting(), epochs=1)
