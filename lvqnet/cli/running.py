@@ -15,6 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
+            warnings.simplefilter("ignore", DeprecationWarning)  # some libraries' are both
             warnings.showwarning = lambda message, *_: tell("warning", message)
             return arguments.run(arguments) or 0
     except (OSError, RuntimeError, TypeError, ValueError) as error:

@@ -234,6 +234,7 @@ def test_gaps(gap, column, line):
         (CLEAN + "1.5x,2,rose/", {"missing": "drop"}, r"line 5, column 'length': '1.5x'.*ignore"),
         ("1.5x,2,rose/" + BARE, {}, r"line 1, column 0 .*'1.5x'.*header=True"),
         ("length,width,kind/a,b,rose/" + BARE, {}, "line 2, column 'length': 'a'"),
+        ("a,1,2/b,3,4/a,5,6/b,,/a,7,8/b,9,9/", {"label": 0}, "line 4, column 1 .*gap"),
         ("7,8/" + BARE, {}, "line 1, column 2 .*gap"),
         *((CLEAN + f"{x},2,rose/", {}, f"'{x}' is not a finite") for x in ("inf", "1e999", "1_0")),
         (CLEAN + "1,5,2,rose/", {"missing": "drop"}, "line 5: 'rose' lies outside the 3 columns"),
@@ -290,9 +291,10 @@ def test_what_is_left_out_is_named(text, message):
             "id,x,k/" + "".join(f"{q},1.5,{q % 2}/" for q in range(20)),
             r"counts the rows.*ignore=\['id'\]",
         ),
+        ("400,410,plant/1,2,1/3,4,2/5,6,1/7,8,2/", r"'plant' \(line 1\).*header=True"),
         ("n,x,k/" + "1,1.5,a/2,1.5,b/" * 10, r"the label again.*ignore=\['n'\]"),
     ],
-    ids=["case", "wrong label", "header", "counter", "label twice"],
+    ids=["case", "wrong label", "header", "counter", "word", "label twice"],
 )
 def test_doubts(text, message):
     with pytest.warns(UserWarning, match=message) as caught:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Ints
-from .cells import StoredNumber, is_number, number
+from .cells import StoredNumber, is_number, is_text, number
 from .layout import Layout
 from .options import listed, plain
 from .samples import Samples
@@ -47,10 +47,13 @@ def check_classes(
             f"{'; '.join(twins[:8])} look alike, but count as separate "
             "classes. If they are one, spell them alike."
         )
-    elif Q >= _ENOUGH_ROWS and 0 < len(lone := np.flatnonzero(counts[classes - 1] == 1)) <= 3:
+        return
+    lone = np.flatnonzero(counts[classes - 1] == 1)
+    first = 0 in lone and not table.top.header
+    word_above_numbers = first and table.numeric[label] and is_text(names[classes[0] - 1])
+    if (Q >= _ENOUGH_ROWS or word_above_numbers) and 0 < len(lone) <= 3:
         which = ", ".join(f"{names[classes[q] - 1]!r} (line {samples.lines[q]})" for q in lone)
-        first = samples.lines[lone[0]] == table.top.first_line and not table.top.header
-        advice = f" If the first line is the header, use {spell('header', True)}." * bool(first)
+        advice = f" If the first line is the header, use {spell('header', True)}." * first
         table.warn(f"only one sample has the class {which}.{advice}")
 
 

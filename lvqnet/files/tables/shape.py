@@ -34,6 +34,7 @@ class Shape:
         self.numeric = self.numeric or {*columns}
         used = {k for k in columns if any(at(cells, k).strip() for cells in rows)}
         self._worded = used - self.numeric
+        self._words = {tidy(at(cells, k)) for cells in rows for k in self._worded}
         self._spaced = spaced  # then any sentence is a row of cells
 
     def is_comment(self, cells: list[str]) -> bool:
@@ -45,6 +46,8 @@ class Shape:
     def is_remark(self, cells: list[str]) -> bool:
         """Is this row words on their own, such as a note under the table?"""
         filled = [k for k, cell in enumerate(cells) if cell.strip()]
+        if tidy(cells[filled[0]]) in self._words:  # a sample that has only its label
+            return False
         if self._spaced:
             return all(map(is_text, cells))
         alone = len(filled) == 1 < self.width and is_text(cells[filled[0]])
