@@ -13,6 +13,17 @@ def distance(w, p):
     return math.sqrt(total)
 
 
+def project(omega, p):
+    """omega is a matrix, or a list of numbers for a diagonal."""
+    if not isinstance(omega[0], list):
+        return [a * x for a, x in zip(omega, p, strict=True)]
+    totals = [0.0] * len(omega)
+    for i, row in enumerate(omega):
+        for a, x in zip(row, p, strict=True):
+            totals[i] += a * x
+    return totals
+
+
 def nearest(W, p, among=None):
     return min(range(len(W)) if among is None else among, key=lambda k: distance(W[k], p))
 

@@ -7,13 +7,15 @@ numba is not imported until that is the engine.
 import math
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from ..core import loop
 from ..core.arrays import Floats, Ints
-from ..core.layers import Layers
+from ..core.layers import NO_CLASS, Layers, compet
 from ..core.rules import Rule
 from . import choice, loading
 
@@ -21,6 +23,8 @@ Result = TypeVar("Result", Floats, Ints)
 
 LARGEST = 1e150  # much beyond this, the square of a difference overflows
 _TERMS_AT_ONCE = 16_000  # the core's arrays then stay in the CPU's cache
+_DISTANCES_AT_ONCE = 1_000_000
+_WORTH_A_SEARCH = 40  # neurons a class; fewer are measured sooner than they are screened
 
 
 def clock() -> float:
@@ -39,7 +43,8 @@ def expect(layers: Layers, rule: loop.Learn, updates: float, searches: float) ->
 
 def by_sample(P: Floats) -> Floats:
     """Return P with each sample contiguous in memory, as `present` needs it."""
-    if P.flags.c_contiguous and not P.flags.f_contiguous and choice.pays(("search",), 0):
+    in_columns = P.size > _TERMS_AT_ONCE and P.flags.c_contiguous and not P.flags.f_contiguous
+    if in_columns and choice.pays(("search",), 0):
         from . import twins
 
         return twins.by_sample(P)
@@ -64,36 +69,65 @@ def winners(layers: Layers, P: Floats, vet: Callable[[Floats], object] = len) ->
     `vet(P)` may refuse the samples. The engine spares that pass over them if it finds every value
     to be a number within `LARGEST`.
     """
-    if _search_pays(layers, P):
+    found = np.empty(P.shape[1], np.int64)
+    if layers.metric is not None:
+        vet(P)
+        return _winners_by_metric(layers, layers.metric.omega, P, found)
+    if not _pays(("search",), layers, P):
+        vet(P)
+        return _in_core(layers.winners, layers, P, found)
+    from . import twins
+
+    if not twins.search(layers.W21, P, LARGEST, found):
+        vet(P)
+        twins.search(layers.W21, P, math.inf, found)
+    return found
+
+
+def _winners_by_metric(layers: Layers, omega: Floats, P: Floats, found: Ints) -> Ints:
+    """One omega for all neurons gives a space to search in. One a class does not."""
+    if omega.ndim < 3:
+        if not _pays(("search",) if omega.ndim == 1 else ("search", "pairs"), layers, P):
+            return _in_core(layers.winners, layers, P, found)
         from . import twins
 
-        found = np.empty(P.shape[1], np.int64)
-        if not twins.search(layers.W21, P, LARGEST, found):
-            vet(P)
-            twins.search(layers.W21, P, math.inf, found)
-        return found
-    vet(P)
-    return _piecewise(layers.winners, layers, P, np.empty(P.shape[1], np.int64))
+        if twins.search(layers.W21, P, math.inf, found, omega=omega):
+            return found
+    choice.pays(("pairs",), choice.core_seconds(layers, searches=len(found)), forecast=True)
+    step = max(1, _DISTANCES_AT_ONCE // len(layers.W21))
+    return _piecewise(lambda P: compet(-distances(layers, P)), P, step, found)
 
 
 def distances(layers: Layers, P: Floats) -> Floats:
     """`Layers.distances`: S1 x Q."""
-    return _piecewise(layers.distances, layers, P, np.empty((len(layers.W21), P.shape[1])))
+    out = np.empty((len(layers.W21), P.shape[1]))
+    if not _pays(("pairs",), layers, P):
+        return _in_core(layers.distances, layers, P, out)
+    from . import twins
+
+    twins.distances(layers, P, np.arange(len(out)), False, out)
+    return out
 
 
 def class_distances(layers: Layers, P: Floats) -> Floats:
     """Return the distance to each class's nearest neuron: S2 x Q, and Inf where it has none."""
-    nearest, compiled = np.full((layers.S2, P.shape[1]), np.inf), _search_pays(layers, P)
-    for k in set(layers.classes.tolist()) & set(range(1, layers.S2 + 1)):
-        mine = layers.classes == k
-        own = Layers(layers.W21[mine], layers.classes[mine], layers.S2, layers.state, layers.metric)
-        if compiled:
-            from . import twins
+    nearest = np.full((1 + layers.S2, P.shape[1]), np.inf)  # row 0 is for neurons without a class
+    by_search = layers.metric is None and len(layers.W21) >= _WORTH_A_SEARCH * layers.S2
+    compiled = _pays(("search",) if by_search else ("pairs",), layers, P)
+    if compiled:
+        from . import twins
 
-            twins.search(own.W21, P, math.inf, np.empty(P.shape[1], np.int64), nearest[k - 1])
+        if not by_search:
+            twins.distances(layers, P, layers.classes, True, nearest)
+            return nearest[1:]
+    for k in set(layers.classes.tolist()) - {NO_CLASS}:
+        mine = layers.classes == k
+        own = replace(layers, W21=layers.W21[mine], classes=layers.classes[mine])
+        if compiled:
+            twins.search(own.W21, P, math.inf, np.empty(P.shape[1], np.int64), nearest[k])
         else:
-            _piecewise(lambda P, own=own: own.distances(P).min(axis=0), own, P, nearest[k - 1])  # type: ignore[misc]
-    return nearest
+            _in_core(partial(_least_distances, own), own, P, nearest[k])
+    return nearest[1:]
 
 
 def replay_pays(layers: Layers, rule: Rule, updates: float) -> bool:
@@ -102,17 +136,25 @@ def replay_pays(layers: Layers, rule: Rule, updates: float) -> bool:
     return choice.pays(("search", "epoch", "replay", rule.name), seconds, forecast=True)
 
 
-def _search_pays(layers: Layers, P: Floats) -> bool:
-    seconds = choice.core_seconds(layers, searches=P.shape[1])
-    return layers.metric is None and choice.pays(("search",), seconds)
+def _pays(parts: tuple[str, ...], layers: Layers, P: Floats) -> bool:
+    return choice.pays(parts, choice.core_seconds(layers, searches=P.shape[1]))
 
 
-def _piecewise(
+def _least_distances(layers: Layers, P: Floats) -> Floats:
+    least: Floats = layers.distances(P).min(axis=0)
+    return least
+
+
+def _in_core(
     function: Callable[[Floats], Result], layers: Layers, P: Floats, out: Result
 ) -> Result:
-    """Fill `out` with the core's result for a few samples at a time."""
-    step = max(1, _TERMS_AT_ONCE // layers.W21.size)
-    with np.errstate(over="ignore"):
-        for start in range(0, P.shape[1], step):
-            out[..., start : start + step] = function(P[:, start : start + step])
+    """Fill `out` by the core. With a metric, each piece must bear the projection of W21."""
+    step = max(32 if layers.metric else 1, _TERMS_AT_ONCE // choice.terms(layers))
+    with np.errstate(over="ignore", invalid="ignore"):
+        return _piecewise(function, P, step, out)
+
+
+def _piecewise(function: Callable[[Floats], Result], P: Floats, step: int, out: Result) -> Result:
+    for start in range(0, P.shape[1], step):
+        out[..., start : start + step] = function(P[:, start : start + step])
     return out

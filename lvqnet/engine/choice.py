@@ -6,16 +6,21 @@ from ..core.layers import Layers
 from . import cache, loading
 
 _START_NUMBA, _LOAD_PART = 0.5, 0.02  # seconds
-_COMPILE = {"search": 4.0, "epoch": 5.0, "replay": 3.0}
+_COMPILE = {"search": 4.0, "epoch": 5.0, "replay": 3.0, "pairs": 1.5}
 _COMPILE_RULE = 0.3
 
 _spent_in_core = 0.0
 
 
+def terms(layers: Layers) -> int:
+    """Count the numbers that the core works through for one sample's distances."""
+    projection = 0 if layers.metric is None else layers.metric.omega.size
+    return layers.W21.size + 4 * len(layers.W21) + projection
+
+
 def core_seconds(layers: Layers, updates: float = 0, searches: float = 0) -> float:
     """Estimate the core's time for some updates, and for finding the winners of some samples."""
-    terms = layers.W21.size + 4 * len(layers.W21)
-    return updates * (10e-6 + 6e-9 * terms) + searches * 6e-9 * terms
+    return updates * 10e-6 + (updates + searches) * 6e-9 * terms(layers)
 
 
 def pays(parts: Sequence[str], seconds: float, *, forecast: bool = False) -> bool:

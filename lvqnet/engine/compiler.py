@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic, register_jitable
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
@@ -18,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FLOATS_IN = types.Array(types.float64, 1, "C", readonly=True)
 INTS_IN = types.Array(types.int64, 1, "C", readonly=True)
 MATRIX_IN = types.Array(types.float64, 2, "C", readonly=True)
+STRIDED_IN = types.Array(types.float64, 2, "A", readonly=True)
 FLOATS_OUT = types.float64[::1]
 INTS_OUT = types.int64[::1]
 MATRIX_OUT = types.float64[:, ::1]
@@ -56,13 +58,13 @@ def kernel(*argument_types: Any) -> Callable[[Function], Function]:
 
 def allocating(function: Function) -> Function:
     """Compile a part of a kernel that makes arrays."""
-    return cast(Function, numba.njit(**_NOT_CALLED_FROM_PYTHON)(function))
+    return cast(Function, register_jitable(**_NOT_CALLED_FROM_PYTHON)(function))
 
 
 def inner(function: Function) -> Function:
     """Compile a part of a hot loop: inlined, without reference counts, so unable to allocate."""
     options = {"_nrt": False, "forceinline": True, **_NOT_CALLED_FROM_PYTHON}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, register_jitable(**options)(function))
 
 
 for _function in (in_window, *(rule.decide for rule in RULES.values())):
@@ -101,6 +103,16 @@ def call_rule(typing_context: Any, address: Any, contest: Any, parameters: Any) 
         return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
 
     return _RATES(types.int64, *_DECIDE.args), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def seen_as(typing_context: Any, array: Any, kind: Any) -> Any:
+    """Return an array under a wider type, so that what takes it need not be compiled again."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return impl_ret_borrowed(context, builder, signature.return_type, values[0])
+
+    return kind.instance_type(kind.instance_type, kind), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]

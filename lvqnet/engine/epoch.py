@@ -1,7 +1,9 @@
-"""The compiled epoch: for each sample, find the contenders, ask the rule, move them."""
+"""The compiled epoch: for each sample, find the contenders, ask the rule, move them.
+
+A block of samples is scored at once. After each move, only the moved neuron is scored again.
+"""
 
 import math
-from typing import Any
 
 import numpy as np
 from numba import types
@@ -15,91 +17,51 @@ from .compiler import (
     INTS_IN,
     MATRIX_IN,
     MATRIX_OUT,
+    STRIDED_IN,
     call_rule,
     inner,
     kernel,
     pointer_to,
+    seen_as,
 )
-from .exact import two_distances, winner
-from .lanes import prefetch
-from .screen import (
-    BLOCK,
-    OUT,
-    SPARE,
-    Screen,
-    new_screen,
-    place_block,
-    place_neuron,
-    score_block,
-    split_by_kind,
-)
+from .cpu import WIDTH
+from .exact import measure, two_distances
+from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_in_race, new_finish
+from .lanes import load, prefetch, store
+from .races import FIRST, SECOND, Races, is_clear, new_races, revise, run, score_block
+from .screen import OUT, Screen, new_screen, place_block, score_again
+from .tile import move_neuron
 
 
 @inner
-def _contest(
-    screen: Screen,
-    row: int,
-    contenders: int,
-    W21: Floats,
-    classes: Ints,
-    p: Floats,
-    target: int,
-    state: Any,
-) -> Contest:
-    scores, length = screen.scores, screen.lengths[row]
-    if contenders == RIGHT_AND_WRONG:
-        split_by_kind(screen, row, target)
-    k1 = winner(screen, row, length, W21, p)
-    if contenders == WINNER:
-        return Contest(target, state, k1, classes[k1], NO_NEURON, NO_CLASS, math.nan, math.nan)
-    if contenders == TWO_NEAREST:
-        scores[row, k1] = OUT
-    k2 = winner(screen, row if contenders == TWO_NEAREST else SPARE, length, W21, p)
-    d1, d2 = two_distances(W21[k1], W21[k2], p)
-    return Contest(target, state, k1, classes[k1], k2, classes[k2], d1, d2)
+def _winner(
+    screen: Screen, races: Races, finish: Finish, race: int, lane: int, measured: bool
+) -> tuple[int, bool]:
+    """Return the winner of a sample's race, and whether the block is now measured exactly."""
+    # Returning the favourite, not the leader, lets the CPU go on before the last move is scored.
+    k: int = races.favourites[race, lane]
+    if k == races.leaders[race, lane] and is_clear(screen, races, race, lane):
+        return k, measured
+    if not measured:
+        run(screen, races, race)
+        if is_clear(screen, races, race, lane):
+            return races.leaders[race, lane], False
+        k = nearest_finalist(screen, races, finish, race, lane, WIDTH)
+        if k != CROWD:
+            return k, False
+        measure_block(screen, finish)
+    return nearest_in_race(races, finish, race, lane), True
 
 
 @inner
-def _move(screen: Screen, next_row: int, W21: Floats, k: int, rate: float, p: Floats) -> None:
-    w = W21[k]
-    for r in range(len(p)):
-        w[r] += rate * (p[r] - w[r])
-    for j in range(k, min(k + 3, len(W21))):  # the twins behind neuron k can now place
-        if j == k or screen.hidden[j]:
-            place_neuron(screen, j, W21[j], next_row)
-
-
-@inner
-def _updates(
-    screen: Screen,
-    rule: int,
-    contenders: int,
-    parameters: Floats,
-    W21: Floats,
-    classes: Ints,
-    state: Floats,
-    samples: Floats,
-    targets: Ints,
-    order: Ints,
-    rates: Floats,
-) -> None:
-    for start in range(0, len(order), BLOCK):
-        block = order[start : start + BLOCK]
-        place_block(screen, samples, block)
-        for q in order[start + BLOCK : start + 2 * BLOCK]:
-            for r in range(0, min(samples.shape[1] + 7, 64), 8):
-                prefetch(samples, q, r)
-        score_block(screen)
-        for row in range(len(block)):
-            p, target = samples[block[row]], targets[block[row]]
-            contest = _contest(screen, row, contenders, W21, classes, p, target, pointer_to(state))
-            if contenders != WINNER and min(contest.k1, contest.k2) == NO_NEURON:
-                continue
-            parameters[0] = rates[start + row]
-            rate1, rate2 = call_rule(rule, contest, pointer_to(parameters))
-            for k, rate in ((contest.k1, rate1), (contest.k2, rate2)):
-                if rate != 0 and k != NO_NEURON:
-                    _move(screen, row + 1, W21, k, rate, p)
+def _follow_move(screen: Screen, races: Races, finish: Finish, measured: bool, k: int) -> None:
+    if measured:
+        measure(screen.W21, k, k + 1, finish.panel, finish.distances)
+    for j in range(k, min(k + 3, len(screen.W21))):  # the twins behind neuron k can now place
+        if j == k or screen.half_lengths[j] == OUT:
+            score_again(screen, j)
+            for race in range(len(races.best)):
+                revise(screen, races, race, j)
 
 
 @kernel(
@@ -113,10 +75,51 @@ def epoch(
     samples: Floats, targets: Ints, order: Ints, rates: Floats,
 ) -> None:  # fmt: skip
     """Update W21 and `state` in place: once for each row of `samples` that `order` lists."""
-    kinds = np.zeros(len(classes), np.int64)
-    for k in range(len(classes) if contenders == RIGHT_AND_WRONG else 0):
-        kinds[k] = classes[k]
-    screen = new_screen(W21, samples, order[:32], 2 if contenders == TWO_NEAREST else 1, kinds)
-    _updates(
-        screen, rule, contenders, parameters, W21, classes, state, samples, targets, order, rates
-    )
+    (S1, R), by_class, count = W21.shape, contenders == RIGHT_AND_WRONG, 1 + (contenders != WINNER)
+    races, finish, taught = new_races(count, S1), new_finish(S1, R), np.empty(WIDTH, np.int64)
+    for k in range(S1 if count == 2 else 0):
+        races.labels[FIRST, k] = classes[k] if by_class else 0
+        races.labels[SECOND, k] = classes[k] if by_class else k  # then k1 is the one left out
+    shown, kinds = 2 if contenders == TWO_NEAREST else 1, races.labels[FIRST]
+    screen = new_screen(seen_as(W21, MATRIX_IN), seen_as(samples, STRIDED_IN), shown, kinds)
+
+    for start in range(0, len(order), WIDTH):
+        for lane in range(WIDTH):
+            screen.block[lane] = q = order[min(start + lane, len(order) - 1)]
+            taught[lane] = targets[q]
+        place_block(screen, False)
+        score_block(screen, races)
+        for race in range(2 if by_class else 0):
+            for lane in range(WIDTH):
+                races.wanted[race, lane] = taught[lane]
+            run(screen, races, race)
+        measured = False
+        for lane in range(min(WIDTH, len(order) - start)):
+            q, ahead = screen.block[lane], order[min(start + lane + WIDTH, len(order) - 1)]
+            prefetch(targets, ahead)
+            for r in range(0, min(R + 7, 64), 8):
+                prefetch(samples, ahead, r)
+            k1 = k2 = NO_NEURON
+            for race in range(count):
+                if (
+                    race == SECOND
+                    and not by_class
+                    and (lane == 0 or races.wanted[race, lane] != k1)
+                ):
+                    store(races.wanted, race, load(races.leaders, FIRST))
+                    races.wanted[race, lane] = k1
+                    run(screen, races, race)
+                k, measured = _winner(screen, races, finish, race, lane, measured)
+                k1, k2 = (k, k2) if race == FIRST else (k1, k)
+            class2, d1, d2 = NO_CLASS, math.nan, math.nan
+            if count == 2:
+                if min(k1, k2) == NO_NEURON:
+                    continue
+                class2, (d1, d2) = classes[k2], two_distances(screen.W21, k1, k2, screen.samples, q)
+            contest = Contest(taught[lane], pointer_to(state), k1, classes[k1], k2, class2, d1, d2)
+            parameters[0] = rates[start + lane]
+            rate1, rate2 = call_rule(rule, contest, pointer_to(parameters))
+            for k, rate in ((k1, rate1), (k2, rate2)):
+                if rate != 0 and k != NO_NEURON:
+                    move_neuron(W21, k, rate, samples, q)
+                    _follow_move(screen, races, finish, measured, k)

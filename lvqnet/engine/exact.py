@@ -1,71 +1,56 @@
-"""MATLAB's distance, and the nearest neuron among those that the screen lets through."""
+"""MATLAB's distance: float64 sums from the first input to the last, for one sample or a block.
+
+A block's samples are the columns of a *panel*, so that one load fills the lanes with an input.
+"""
 
 import math
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.rules import NO_NEURON
-from . import lanes
+from ..core.arrays import Floats, Ints
 from .compiler import inner
-from .lanes import WIDTH
-from .screen import OUT, Screen, cutoff
+from .lanes import add, load, multiply, spread, square_root, store, subtract
 
 
 @inner
-def two_distances(a: Floats, b: Floats, p: Floats) -> tuple[float, float]:
-    """Return |a - p| and |b - p|, each summed in feature order. Two take as long as one."""
-    sum_a = sum_b = 0.0
-    for r in range(len(p)):
-        sum_a += (a[r] - p[r]) * (a[r] - p[r])
-        sum_b += (b[r] - p[r]) * (b[r] - p[r])
-    return math.sqrt(sum_a), math.sqrt(sum_b)
+def two_distances(W21: Floats, j: int, k: int, samples: Floats, q: int) -> tuple[float, float]:
+    """Return how far neurons j and k are from sample q. Two take as long as one."""
+    sum_j = sum_k = 0.0
+    for r in range(W21.shape[1]):
+        from_j, from_k = W21[j, r] - samples[q, r], W21[k, r] - samples[q, r]
+        sum_j += from_j * from_j
+        sum_k += from_k * from_k
+    return math.sqrt(sum_j), math.sqrt(sum_k)
 
 
 @inner
-def winner(screen: Screen, row: int, length: float, W21: Floats, p: Floats) -> int:
-    """Return the first neuron nearest to p, of those in the race in a row of the scores."""
-    scores = screen.scores
-    lowest_in_lane = lanes.spread(OUT)
-    for panel in range(0, scores.shape[1], WIDTH):
-        lowest_in_lane = lanes.minimum(lowest_in_lane, lanes.load(scores, row, panel))
-    limit = cutoff(screen, float(lanes.lowest(lowest_in_lane)), length)
-
-    # Nearly always a single neuron passes, and no distance is needed.
-    bits = lanes.at_most(lowest_in_lane, lanes.spread(limit))
-    if bits and not bits & (bits - 1):
-        passed, last, lane = 0, 0, lanes.first_set(bits)
-        for panel in range(0, scores.shape[1], WIDTH):
-            passes = scores[row, np.uint64(panel + lane)] <= limit
-            passed += passes
-            last += passes * panel
-        if passed == 1:
-            return int(last + lane)
-
-    best, shortest, waiting = NO_NEURON, math.inf, NO_NEURON
-    for panel in range(0, scores.shape[1], WIDTH):
-        bits = lanes.at_most(lanes.load(scores, row, panel), lanes.spread(limit))
-        while bits:
-            k = panel + lanes.first_set(bits)
-            bits &= bits - 1
-            if waiting == NO_NEURON:
-                waiting = k
-            else:
-                best, shortest = _challenge(best, shortest, waiting, k, W21, p)
-                waiting = NO_NEURON
-    if waiting != NO_NEURON:
-        best, shortest = _challenge(best, shortest, waiting, waiting, W21, p)
-    return best
+def fill_panel(panel: Floats, samples: Floats, block: Ints) -> None:
+    """Make a column of `panel` from each row of `samples` that `block` lists."""
+    for r in range(len(panel)):
+        for lane in range(len(block)):
+            panel[r, lane] = samples[np.uint64(block[lane]), r]  # unsigned: no wrap-around test
 
 
 @inner
-def _challenge(
-    best: int, shortest: float, j: int, k: int, W21: Floats, p: Floats
-) -> tuple[int, float]:
-    """Let neuron j, then neuron k, take the lead if it is strictly nearer."""
-    dj, dk = two_distances(W21[j], W21[k], p)
-    if dj < shortest or best == NO_NEURON:
-        best, shortest = j, dj
-    if dk < shortest:
-        best, shortest = k, dk
-    return best, shortest
+def measure(W21: Floats, first: int, stop: int, panel: Floats, distances: Floats) -> None:
+    """Fill distances[first:stop] with how far those neurons are from the panel's samples."""
+    for j in range(first, stop, 2):
+        k = min(j + 1, stop - 1)
+        w_j, w_k, sum_j, sum_k = W21[j], W21[k], spread(0.0), spread(0.0)
+        for r in range(len(panel)):
+            p = load(panel, r)
+            from_j, from_k = subtract(spread(w_j[r]), p), subtract(spread(w_k[r]), p)
+            sum_j = add(sum_j, multiply(from_j, from_j))
+            sum_k = add(sum_k, multiply(from_k, from_k))
+        store(distances, j, square_root(sum_j))
+        store(distances, k, square_root(sum_k))
+
+
+@inner
+def project(omega: Floats, panel: Floats, projected: Floats) -> None:
+    """Fill `projected` with omega @ panel."""
+    for i in range(len(omega)):
+        row, sums = omega[i], spread(-0.0)  # adding to -0.0 changes no number, not even a zero
+        for r in range(len(panel)):
+            sums = add(sums, multiply(spread(row[r]), load(panel, r)))
+        store(projected, i, sums)

@@ -1,34 +1,50 @@
-"""Sixteen float32 numbers handled as one value, which LLVM maps to the CPU's vector registers.
+"""WIDTH numbers, one for each sample of a block, handled as one value in vector registers.
 
-numba vectorises simple loops unaided, but does not keep a tile of sums in registers.
-Only the screen uses these operations; no result is computed with them.
+numba vectorises simple loops unaided, but does not keep running sums or minima in registers.
+No operation here rounds differently from its scalar form, except `multiply_add`.
 """
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-WIDTH = 16
-Lanes: TypeAlias = Any
+from .compiler import allocating
+from .cpu import WIDTH
 
-_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
-_INT32 = ir.IntType(32)
+Lanes: TypeAlias = Any
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"lanes of {dtype}")
 
 
-_LANES = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+@register_model(_LanesType)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _LanesType) -> None:
+        number = manager.lookup(kind.dtype).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(number, WIDTH))
 
 
-def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make a numba function from one that emits LLVM instructions."""
+@allocating
+def aligned(rows: int, dtype: Any) -> Any:
+    """Return empty rows of WIDTH that start on a cache line: a load across two is slow."""
+    room = np.empty(rows * WIDTH + 16, dtype)
+    start = -np.int64(room.ctypes.data) % 64 // room.itemsize
+    return room[start : start + rows * WIDTH].reshape(rows, WIDTH)
+
+
+def operation(result: Any = lambda *kinds: kinds[-1]) -> Callable[[Callable[..., Any]], Any]:
+    """Make a numba function from one that emits LLVM instructions.
+
+    `result` is its type, or a function of its arguments' types. By default it is the last one's.
+    """
 
     def define(emit: Callable[..., Any]) -> Any:
         def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
@@ -42,7 +58,8 @@ def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
             return emit(builder, *arguments) or context.get_dummy_value()
 
         def resolve(typing_context: Any, *kinds: Any) -> Any:
-            return result(types.StarArgTuple.from_types(kinds)), generate
+            kind = result if isinstance(result, types.Type) else result(*kinds)
+            return kind(types.StarArgTuple.from_types(kinds)), generate
 
         resolve.__name__ = emit.__name__
         return intrinsic(resolve)
@@ -50,91 +67,126 @@ def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
     return define
 
 
-def _address(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
-    row_length = builder.extract_value(matrix.shape, 1)
-    return builder.gep(matrix.data, [builder.add(builder.mul(row, row_length), column)])
+def address(builder: Any, array: Any, *index: Any) -> Any:
+    """Emit the place of array[index]; with too few indices, where that part starts."""
+    place = builder.bitcast(array.data, cgutils.voidptr_t)
+    for axis, i in enumerate(index):
+        place = builder.gep(place, [builder.mul(i, builder.extract_value(array.strides, axis))])
+    return builder.bitcast(place, array.data.type)
 
 
-def _llvm(builder: Any, name: str, result: Any, *values: Any, flags: tuple[str, ...] = ()) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
-    return builder.call(function, values, fastmath=flags)
+def read(builder: Any, place: Any, count: int = WIDTH) -> Any:
+    """Emit a load of `count` numbers that lie side by side."""
+    kind = ir.VectorType(place.type.pointee, count)
+    return builder.load(builder.bitcast(place, kind.as_pointer()), align=4)
 
 
-@_operation(_LANES)
-def load(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """matrix[row, column : column + WIDTH] of a C-ordered float32 matrix."""
-    address = _address(builder, matrix, row, column)
-    return builder.load(builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+def write(builder: Any, place: Any, vector: Any) -> None:
+    """Emit a store of them."""
+    builder.store(vector, builder.bitcast(place, vector.type.as_pointer()), align=4)
 
 
-@_operation(types.none)
-def store(builder: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> None:
-    """matrix[row, column : column + WIDTH] = lanes"""
-    address = _address(builder, matrix, row, column)
-    builder.store(lanes, builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+def shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
+    """Emit a vector of these lanes, counted through a and then b."""
+    return builder.shuffle_vector(a, b, ir.VectorType(cgutils.int32_t, len(picks))(picks))
 
 
-@_operation(_LANES)
-def spread(builder: Any, single: Any) -> Any:
-    """One float32 in every lane."""
-    first = builder.insert_element(_VECTOR(None), single, _INT32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT32, WIDTH)(None))
+def repeat(builder: Any, number: Any, count: int = WIDTH) -> Any:
+    """Emit a vector with one number in every lane."""
+    alone = builder.insert_element(ir.VectorType(number.type, 1)(None), number, cgutils.int32_t(0))
+    return shuffle(builder, alone, alone, [0] * count)
 
 
-@_operation(_LANES)
-def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    """a * b + c, fused where the CPU can."""
-    return _llvm(builder, f"fmuladd.v{WIDTH}f32", _VECTOR, a, b, c)
+def call(builder: Any, name: str, *vectors: Any) -> Any:
+    """Emit a call to one of LLVM's own functions on vectors."""
+    kind = vectors[0].type
+    name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
+    signature = ir.FunctionType(kind, [kind] * len(vectors))
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
 
 
-@_operation(_LANES)
+def _row(builder: Any, matrix: Any, row: Any) -> Any:
+    return builder.gep(matrix.data, [builder.mul(row, row.type(WIDTH))])
+
+
+@operation(lambda matrix, row: _LanesType(matrix.dtype))
+def load(builder: Any, matrix: Any, row: Any) -> Any:
+    """matrix[row], of a C-ordered matrix with WIDTH columns."""
+    return read(builder, _row(builder, matrix, row))
+
+
+@operation(types.none)
+def store(builder: Any, matrix: Any, row: Any, lanes: Any) -> None:
+    """matrix[row] = lanes"""
+    write(builder, _row(builder, matrix, row), lanes)
+
+
+@operation(lambda matrix, *_: _LanesType(matrix.dtype))
+def load_column(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """matrix[row : row + WIDTH, column], which must lie side by side in memory."""
+    return read(builder, address(builder, matrix, row, column))
+
+
+@operation(_LanesType)
+def spread(builder: Any, number: Any) -> Any:
+    """One number in every lane."""
+    return repeat(builder, number)
+
+
+@operation(_LanesType(types.float32))
+def single(builder: Any, lanes: Any) -> Any:
+    """float64 lanes, rounded to float32."""
+    return builder.fptrunc(lanes, ir.VectorType(ir.FloatType(), WIDTH))
+
+
+@operation()
+def add(builder: Any, a: Any, b: Any) -> Any:
+    """a + b"""
+    return builder.fadd(a, b)
+
+
+@operation()
 def subtract(builder: Any, a: Any, b: Any) -> Any:
     """a - b"""
     return builder.fsub(a, b)
 
 
-@_operation(_LANES)
-def minimum(builder: Any, a: Any, b: Any) -> Any:
-    """The smaller of a and b in each lane."""
-    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+@operation()
+def multiply(builder: Any, a: Any, b: Any) -> Any:
+    """a * b"""
+    return builder.fmul(a, b)
 
 
-@_operation(_LANES)
-def where_equal(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
-    """`then` in the lanes where a == b, and `otherwise` in the rest."""
-    return builder.select(builder.fcmp_ordered("==", a, b), then, otherwise)
+@operation()
+def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, fused where the CPU can: for estimates only."""
+    return call(builder, "fmuladd", a, b, c)
 
 
-@_operation(types.float32)
-def lowest(builder: Any, lanes: Any) -> Any:
-    """The smallest lane. None may be NaN."""
-    name = f"vector.reduce.fmin.v{WIDTH}f32"
-    return _llvm(builder, name, ir.FloatType(), lanes, flags=("nnan", "nsz"))
+@operation()
+def square_root(builder: Any, a: Any) -> Any:
+    """The square root of each lane."""
+    return call(builder, "sqrt", a)
 
 
-@_operation(types.float32)
-def total(builder: Any, lanes: Any) -> Any:
-    """The sum of the lanes, in any order."""
-    name = f"vector.reduce.fadd.v{WIDTH}f32"
-    return _llvm(builder, name, ir.FloatType(), ir.FloatType()(-0.0), lanes, flags=("reassoc",))
+@operation()
+def if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where the float a < b, and `otherwise` in the rest."""
+    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
 
 
-@_operation(types.int64)
-def at_most(builder: Any, a: Any, b: Any) -> Any:
-    """An integer whose bit i says whether a <= b in lane i."""
-    bits = builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(WIDTH))
-    return builder.zext(bits, ir.IntType(64))
+@operation()
+def if_equal(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where the integer a == b, and `otherwise` in the rest."""
+    return builder.select(builder.icmp_signed("==", a, b), then, otherwise)
 
 
-@_operation(types.int64)
-def first_set(builder: Any, bits: Any) -> Any:
-    """The position of the lowest set bit."""
-    return builder.cttz(bits, ir.IntType(1)(0))
-
-
-@_operation(types.none)
-def prefetch(builder: Any, matrix: Any, row: Any, column: Any) -> None:
-    """Start to fetch matrix[row, column] into the cache."""
-    address = builder.bitcast(_address(builder, matrix, row, column), cgutils.voidptr_t)
-    _llvm(builder, "prefetch.p0", ir.VoidType(), address, _INT32(0), _INT32(3), _INT32(1))
+@operation(types.none)
+def prefetch(builder: Any, array: Any, *index: Any) -> None:
+    """Start to fetch array[index] into the cache. It need not exist."""
+    place = builder.bitcast(address(builder, array, *index), cgutils.voidptr_t)
+    arguments = [place, *map(cgutils.int32_t, (0, 3, 1))]  # to read; into level 1; data
+    kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+    builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments
+    )

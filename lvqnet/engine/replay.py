@@ -39,7 +39,7 @@ def replay(
                 gap = max(gap, difference) if math.isfinite(difference) else math.inf
         closest = min(closest, gap)
         if mistakes_allowed >= 0:
-            search(W21, samples, False, 0, math.inf, winners, state[:0])
+            search(W21, samples, math.inf, winners, state[:0])
             mistakes = 0
             for q in range(n):
                 mistakes += classes[winners[q]] != targets[q]

@@ -1,83 +1,80 @@
 """A float32 estimate of the distances that rules out the neurons which cannot be nearest.
 
 With samples x and neurons w centred and scaled, score = |w|^2 / 2 - x.w orders the neurons as
-their distances do. It takes one multiply-add a weight, with vector lanes running across neurons.
-docs/performance.md proves the margin that `cutoff` allows for rounding.
+their distances do. It takes one multiply-add a weight, with a vector lane for each sample of a
+block. docs/performance.md proves the margin that `cutoff` allows for rounding.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Flags, Floats, Ints, Singles
-from . import lanes
+from ..core.arrays import Floats, Ints, Singles
 from .compiler import allocating, inner
-from .lanes import WIDTH, load, multiply_add, spread, store, subtract
+from .cpu import HEIGHT, WIDTH
+from .lanes import (
+    add,
+    aligned,
+    if_less,
+    load,
+    load_column,
+    multiply,
+    multiply_add,
+    prefetch,
+    single,
+    spread,
+    store,
+    subtract,
+)
+from .tile import SIDE, copy_neuron, transpose_square
 
-BLOCK = 6  # samples scored together: their sums just fill the registers
-SPARE = BLOCK  # an extra row of `points` and of `scores`
-
-_ZERO = np.float32(0)
 OUT = np.float32(np.inf)  # the score of a neuron that is not in the race
-_EVERY_SCORE = np.float32(3e38)
-_FAR_SAMPLE = 1e20  # squared lengths past which float32 might overflow
+_ZERO = np.float32(0)
+_EVERY_SCORE = 3e38
+_FAR_SAMPLE = np.float32(1e20)  # squared lengths past which float32 might overflow
 _FAR_NEURON = 1e30
 _FAR_SCORE = 1e29  # stands in for a far neuron's score, and is below the true one
 
 
 class Screen(NamedTuple):
-    """The float32 copy of the weights, and room to score one block of samples."""
+    """The data, a float32 copy of the weights, and room to score one block of samples."""
 
+    W21: Floats
+    samples: Floats  # Q x R
     centre: Floats  # R
     scale: float  # a power of two
-    panels: Singles  # W21 transposed, WIDTH neurons at a time: (panel, input) x WIDTH
-    half_lengths: Singles  # 1 x S1, padded: |w|^2 / 2, or OUT
-    kinds: Singles  # 1 x S1, padded: the neurons' classes, where the contest goes by class
-    hidden: Flags  # S1: copies of the neurons before them, which lose every tie
-    points: Singles  # BLOCK + 1 x R, padded
-    lengths: Floats  # BLOCK: |x|^2, or infinity for a far sample
-    scores: Singles  # BLOCK + 1 x S1, padded
+    weights: Singles  # S1 x R, padded: -w
+    half_lengths: Singles  # S1, padded: |w|^2 / 2, or OUT for a hidden twin
+    block: Ints  # WIDTH: which samples. A short block repeats its last
+    panel: Singles  # R x WIDTH, padded: x
+    lengths: Singles  # 1 x WIDTH: |x|^2, or infinity for a far sample
+    scores: Singles  # S1 x WIDTH, padded
+
+
+@inner
+def _median(a: float, b: float, c: float) -> float:
+    return max(min(a, b), min(max(a, b), c))
+
+
+@inner
+def _middle(nine: Floats) -> float:
+    """Return the median of three medians of three, which a few outliers cannot drag away."""
+    a = _median(nine[0], nine[1], nine[2])
+    return _median(a, _median(nine[3], nine[4], nine[5]), _median(nine[6], nine[7], nine[8]))
 
 
 @allocating
-def new_screen(
-    W21: Floats, samples: Floats, typical: Ints, twins_shown: int, kinds: Ints
-) -> Screen:
-    """Centre and scale on the `typical` rows of `samples`, and copy the weights.
-
-    Of a run of equal neurons of one kind, only the first `twins_shown` can place in a contest.
-    Hiding the others keeps the screen useful at the midpoint start, where all are equal.
-    """
-    S1, R = W21.shape
-    padded_S1, padded_R = -(-S1 // WIDTH) * WIDTH, -(-R // WIDTH) * WIDTH
-    centre = np.empty(R)
-    screen = Screen(
-        centre,
-        _fit_frame(samples, typical, centre),
-        _zeros(padded_S1 // WIDTH * R, WIDTH),
-        _zeros(1, padded_S1),
-        _zeros(1, padded_S1),
-        np.empty(S1, np.bool_),
-        _zeros(BLOCK + 1, padded_R),
-        np.empty(BLOCK),
-        _zeros(BLOCK + 1, padded_S1),
-    )
-    for k in range(padded_S1):
-        screen.half_lengths[0, k] = OUT
-    twins_before = 0
-    for k in range(S1):
-        is_twin = k > 0 and kinds[k] == kinds[k - 1] and _equal(W21[k], W21[k - 1])
-        twins_before = twins_before + 1 if is_twin else 0
-        screen.kinds[0, k], screen.hidden[k] = kinds[k], True
-        if twins_before < twins_shown:
-            place_neuron(screen, k, W21[k], BLOCK)
-    return screen
-
-
-@allocating
-def _zeros(rows: int, columns: int) -> Singles:
-    return np.zeros((rows, columns), np.float32)
+def _fit_frame(samples: Floats) -> tuple[Floats, float]:
+    """Return a centre and a scale, from nine samples. Any choice is exact; a good one is fast."""
+    centre, values, reaches = np.empty(samples.shape[1]), np.empty(9), np.empty(9)
+    for r in range(len(centre)):
+        for i in range(len(values)):
+            values[i] = samples[i * (len(samples) - 1) // 8, r]
+        centre[r] = _middle(values)
+        for i in range(len(values)):
+            reaches[i] = max(reaches[i] if r else 0.0, abs(values[i] - centre[r]))
+    return centre, math.ldexp(1.0, -min(max(math.frexp(_middle(reaches))[1], -400), 400))
 
 
 @inner
@@ -89,117 +86,95 @@ def _equal(a: Floats, b: Floats) -> bool:
 
 
 @inner
-def _fit_frame(samples: Floats, typical: Ints, centre: Floats) -> float:
-    """Fill in the centre and return the scale. Any choice is exact; a good one is fast."""
-    for r in range(len(centre)):
-        centre[r] = 0.0
-    for q in typical:
-        for r in range(len(centre)):
-            centre[r] += samples[q, r] * (1 / len(typical))
-    reach = 0.0
-    for q in typical:
-        for r in range(len(centre)):
-            reach = max(reach, abs(samples[q, r] - centre[r]))
-    return math.ldexp(1.0, -min(max(math.frexp(reach)[1], -400), 400))
+def place_neuron(screen: Screen, k: int) -> None:
+    """Copy neuron k; blank it if it is far."""
+    length = copy_neuron(screen.W21, k, screen.centre, screen.scale, screen.weights)
+    screen.half_lengths[k] = length / 2
+    if not length < _FAR_NEURON:
+        screen.half_lengths[k] = _FAR_SCORE
+        for r in range(len(screen.centre)):
+            screen.weights[k, r] = 0
+
+
+@allocating
+def new_screen(W21: Floats, samples: Floats, twins_shown: int, kinds: Any) -> Screen:
+    """Centre and scale on the rows of `samples`, and copy the weights.
+
+    Of a run of equal neurons of one kind, only the first `twins_shown` can place in a contest.
+    Hiding the others keeps the screen useful at the midpoint start, where all are equal.
+    """
+    S1, R = W21.shape
+    padded_S1, padded_R = -(-S1 // HEIGHT) * HEIGHT, -(-R // 4) * 4
+    centre, scale = _fit_frame(samples)
+    weights = np.empty(padded_S1 * padded_R, np.float32).reshape(padded_S1, padded_R)
+    panel = aligned(padded_R, np.float32)
+    for i in range(weights.size):
+        weights.flat[i] = 0
+    for r in range(R, padded_R):
+        store(panel, r, spread(_ZERO))
+    screen = Screen(
+        W21, samples, centre, scale, weights, np.empty(padded_S1, np.float32),
+        np.empty(WIDTH, np.int64), panel, aligned(1, np.float32), aligned(padded_S1, np.float32),
+    )  # fmt: skip
+    twins_before = 0
+    for k in range(padded_S1):
+        same_kind = 0 < k < S1 and kinds[k] == kinds[k - 1]
+        twins_before = twins_before + 1 if same_kind and _equal(W21[k], W21[k - 1]) else 0
+        screen.half_lengths[k] = OUT
+        if k < S1 and twins_before < twins_shown:
+            place_neuron(screen, k)
+    return screen
 
 
 @inner
-def _dot(points: Singles, a: int, b: int) -> np.float32:
-    sums = spread(_ZERO)
-    for r in range(0, points.shape[1], WIDTH):
-        sums = multiply_add(load(points, a, r), load(points, b, r), sums)
-    result: np.float32 = lanes.total(sums)
-    return result
-
-
-@inner
-def _convert(screen: Screen, row: int, point: Floats) -> None:
-    points, centre, scale = screen.points, screen.centre, screen.scale
-    for r in range(len(point)):
-        points[row, r] = (point[r] - centre[r]) * scale
-
-
-@inner
-def _measure(points: Singles, row: int, far: float) -> float:
-    """Return a point's squared length; blank a far one and return infinity."""
-    length = float(_dot(points, row, row))
-    if length < far:
-        return length
-    for r in range(0, points.shape[1], WIDTH):
-        store(points, row, r, spread(_ZERO))
-    return math.inf
-
-
-@inner
-def place_block(screen: Screen, samples: Floats, block: Ints) -> None:
-    """Take in the rows of `samples` that `block` lists."""
-    for row in range(len(block)):
-        _convert(screen, row, samples[block[row]])
-    for row in range(len(block)):  # a second loop, because reading fresh stores stalls the CPU
-        screen.lengths[row] = _measure(screen.points, row, _FAR_SAMPLE)
-
-
-@inner
-def _copy_to_panel(screen: Screen, k: int) -> None:
-    R = len(screen.centre)
-    top, lane = np.uint64(k // WIDTH * R), np.uint64(k % WIDTH)  # unsigned: no wrap-around test
-    for r in range(R):
-        screen.panels[top + np.uint64(r), lane] = screen.points[SPARE, r]
-
-
-@inner
-def place_neuron(screen: Screen, k: int, w: Floats, first_row: int) -> None:
-    """Copy neuron k, and score it again for the block's samples from `first_row` on."""
-    _convert(screen, SPARE, w)
-    _copy_to_panel(screen, k)
-    half_length = np.float32(_measure(screen.points, SPARE, _FAR_NEURON) / 2)
-    if half_length == OUT:
-        _copy_to_panel(screen, k)  # now blank
-        half_length = np.float32(_FAR_SCORE)
-    screen.half_lengths[0, k], screen.hidden[k] = half_length, False
-    for row in range(first_row, BLOCK):
-        screen.scores[row, k] = half_length - _dot(screen.points, row, SPARE)
-
-
-@inner
-def score_block(screen: Screen) -> None:
-    """Score every neuron for the block's six samples: a small matrix product."""
-    x, scores, R = screen.points, screen.scores, len(screen.centre)
-    for k in range(0, scores.shape[1], WIDTH):
-        top = k // WIDTH * R
-        dot0 = dot1 = dot2 = dot3 = dot4 = dot5 = spread(_ZERO)
+def place_block(screen: Screen, consecutive: bool) -> None:
+    """Copy the samples that `screen.block` lists; blank the far ones."""
+    samples, block, panel = screen.samples, screen.block, screen.panel
+    centre, scale, R = screen.centre, screen.scale, len(screen.centre)
+    if consecutive and samples.strides[0] == samples.itemsize:  # P is a panel already
         for r in range(R):
-            w = load(screen.panels, top + r, 0)
-            dot0 = multiply_add(spread(x[0, r]), w, dot0)
-            dot1 = multiply_add(spread(x[1, r]), w, dot1)
-            dot2 = multiply_add(spread(x[2, r]), w, dot2)
-            dot3 = multiply_add(spread(x[3, r]), w, dot3)
-            dot4 = multiply_add(spread(x[4, r]), w, dot4)
-            dot5 = multiply_add(spread(x[5, r]), w, dot5)
-        half_lengths = load(screen.half_lengths, 0, k)
-        store(scores, 0, k, subtract(half_lengths, dot0))
-        store(scores, 1, k, subtract(half_lengths, dot1))
-        store(scores, 2, k, subtract(half_lengths, dot2))
-        store(scores, 3, k, subtract(half_lengths, dot3))
-        store(scores, 4, k, subtract(half_lengths, dot4))
-        store(scores, 5, k, subtract(half_lengths, dot5))
+            for ahead in range(WIDTH, 2 * WIDTH, 8):
+                prefetch(samples, block[0] + ahead, r)
+            offsets = subtract(load_column(samples, block[0], r), spread(centre[r]))
+            store(panel, r, single(multiply(offsets, spread(scale))))
+    else:
+        in_squares = R // SIDE * SIDE if samples.strides[1] == samples.itemsize else 0
+        for lane in range(0, len(block), SIDE):
+            for r in range(0, in_squares, SIDE):
+                transpose_square(samples, block, lane, r, centre, scale, panel)
+        for lane in range(len(block)):
+            for i in range(np.uint64(in_squares), np.uint64(R)):  # unsigned: no wrap-around test
+                panel[i, lane] = (samples[np.uint64(block[lane]), i] - centre[i]) * scale
+
+    lengths, far = spread(_ZERO), spread(_FAR_SAMPLE)
+    for r in range(R):
+        lengths = multiply_add(load(panel, r), load(panel, r), lengths)
+    store(screen.lengths, 0, if_less(lengths, far, lengths, spread(OUT)))
+    for r in range(R):
+        store(panel, r, if_less(lengths, far, load(panel, r), spread(_ZERO)))
 
 
 @inner
-def split_by_kind(screen: Screen, row: int, kind: int) -> None:
-    """Keep one kind of neuron in a row of `scores`, and move the others to the spare row."""
-    wanted, out = spread(np.float32(kind)), spread(OUT)
-    for k in range(0, screen.scores.shape[1], WIDTH):
-        kinds, scores = load(screen.kinds, 0, k), load(screen.scores, row, k)
-        store(screen.scores, row, k, lanes.where_equal(kinds, wanted, scores, out))
-        store(screen.scores, SPARE, k, lanes.where_equal(kinds, wanted, out, scores))
+def score_again(screen: Screen, k: int) -> None:
+    """Copy and score neuron k, which has moved."""
+    place_neuron(screen, k)
+    w, x = screen.weights[k], screen.panel
+    a = b = c = d = spread(_ZERO)  # four sums, so that none waits for its last addition
+    for quarter in range(len(x) // 4):
+        r = 4 * quarter
+        a = multiply_add(spread(w[r]), load(x, r), a)
+        b = multiply_add(spread(w[r + 1]), load(x, r + 1), b)
+        c = multiply_add(spread(w[r + 2]), load(x, r + 2), c)
+        d = multiply_add(spread(w[r + 3]), load(x, r + 3), d)
+    store(screen.scores, k, add(add(add(a, b), add(c, d)), spread(screen.half_lengths[k])))
 
 
 @inner
-def cutoff(screen: Screen, best: float, length: float) -> np.float32:
-    """Return the highest score that the nearest neuron can have, given the `best` score."""
+def cutoff(screen: Screen, lane: int, score: np.float32) -> float:
+    """Return the highest score that a sample's nearest neuron can have, given some neuron's."""
     gamma = (len(screen.centre) + 8) * 2.0**-24
-    if length == math.inf or best > _FAR_SCORE / 10 or gamma > 0.01:
+    known, length = np.float64(score), np.float64(screen.lengths[0, lane])
+    if length == math.inf or known > _FAR_SCORE / 10 or gamma > 0.01:
         return _EVERY_SCORE
-    squared_distance = max(length + 2 * best, 0.0)
-    return np.float32(best + gamma * (4 * squared_distance + 6 * length) + 2.0**-100)
+    squared_distance = max(length + 2 * known, 0.0)
+    return known + gamma * (4 * squared_distance + 6 * length) + 2.0**-100

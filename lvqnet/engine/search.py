@@ -6,20 +6,25 @@ import numpy as np
 from numba import types
 
 from ..core.arrays import Floats, Ints
-from .compiler import FLOATS_OUT, INTS_OUT, MATRIX_IN, MATRIX_OUT, inner, kernel
-from .exact import two_distances, winner
-from .screen import BLOCK, Screen, new_screen, place_block, score_block
+from .compiler import FLOATS_OUT, INTS_OUT, MATRIX_IN, MATRIX_OUT, STRIDED_IN, inner, kernel
+from .cpu import WIDTH
+from .exact import two_distances
+from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_of_all, new_finish
+from .lanes import prefetch, store
+from .races import FIRST, Races, is_clear, new_races, score_block
+from .screen import Screen, new_screen, place_block
 
-_TILE = 16 * BLOCK  # samples that are turned from columns into rows at a time
+_RUN = 96  # samples that are turned from columns into rows at a time
+_REST = 15  # blocks that go without the screen, after one in which it was of no use
 
 
 @kernel(MATRIX_IN, types.int64, MATRIX_OUT)
 def copy_columns(P: Floats, first: int, rows: Floats) -> None:
     """Fill `rows` with the columns of P from `first` on."""
     R = len(P)
-    for tile in range(0, len(rows), _TILE):
-        part = rows[tile : tile + _TILE]
-        start, stop = first + tile, first + tile + len(part)
+    for run in range(0, len(rows), _RUN):
+        part = rows[run : run + _RUN]
+        start, stop = first + run, first + run + len(part)
         for r in range(0, R - 3, 4):  # four streams at once hide the memory's delay
             a, b = P[r, start:stop], P[r + 1, start:stop]
             c, d = P[r + 2, start:stop], P[r + 3, start:stop]
@@ -32,59 +37,66 @@ def copy_columns(P: Floats, first: int, rows: Floats) -> None:
 
 
 @inner
-def _all_within(p: Floats, largest: float) -> bool:
-    r = 0
-    while r < len(p) and abs(p[r]) <= largest:
-        r += 1
-    return r == len(p)
-
-
-@inner
-def _search_rows(
-    screen: Screen, W21: Floats, rows: Floats, in_order: Ints, winners: Ints, largest: float
-) -> bool:
-    for start in range(0, len(rows), BLOCK):
-        count = min(BLOCK, len(rows) - start)
-        place_block(screen, rows, in_order[start : start + count])
-        score_block(screen)
-        for b in range(count):
-            if screen.lengths[b] == math.inf and not _all_within(rows[start + b], largest):
+def _is_sound(screen: Screen, largest: float, with_centre: bool) -> bool:
+    """Whether the block holds only numbers within `largest`. One near the centre is like it."""
+    far = 0
+    for lane in range(WIDTH):
+        far += screen.lengths[0, lane] == math.inf
+    for r in range(len(screen.centre) if far or with_centre else 0):
+        if not abs(screen.centre[r]) <= largest:
+            return False
+        for q in screen.block:
+            if not abs(screen.samples[q, r]) <= largest:
                 return False
-            winners[start + b] = winner(screen, b, screen.lengths[b], W21, rows[start + b])
     return True
 
 
-@kernel(MATRIX_IN, MATRIX_IN, types.boolean, types.int64, types.float64, INTS_OUT, FLOATS_OUT)
-def search(
-    W21: Floats,
-    data: Floats,
-    in_columns: bool,
-    first: int,
-    largest: float,
-    winners: Ints,
-    distances: Floats,
-) -> bool:
-    """Fill `winners`, and `distances` unless it is empty, for the samples from `first` on.
+@inner
+def _screened(screen: Screen, races: Races, finish: Finish) -> tuple[bool, int]:
+    """Make each sample's winner its leader. Return whether that worked, and the open races."""
+    score_block(screen, races)
+    open_races = 0
+    for lane in range(WIDTH):
+        open_races += not is_clear(screen, races, FIRST, lane)
+    for lane in range(WIDTH if open_races else 0):
+        if not is_clear(screen, races, FIRST, lane):
+            k = nearest_finalist(screen, races, finish, FIRST, lane, open_races)
+            if k == CROWD:
+                return False, open_races
+            races.leaders[FIRST, lane] = k
+    return True, open_races
+
+
+@kernel(MATRIX_IN, STRIDED_IN, types.float64, INTS_OUT, FLOATS_OUT)
+def search(W21: Floats, samples: Floats, largest: float, winners: Ints, distances: Floats) -> bool:
+    """Fill `winners`, and `distances` unless it is empty, for the rows of `samples`.
 
     Return False, with the work unfinished, at a value that is NaN or beyond `largest`.
     """
-    buffer = np.empty((min(_TILE, len(winners)) if in_columns else 0, W21.shape[1]))
-    in_order = np.arange(_TILE)
-    for start in range(0, len(winners), _TILE):
-        count = min(_TILE, len(winners) - start)
-        if in_columns:
-            copy_columns(data, first + start, buffer[:count])
-        rows = buffer[:count] if in_columns else data[first + start : first + start + count]
-        if start == 0:
-            if not _all_within(
-                rows[0], largest
-            ):  # the screen sees only what is far from its centre
-                return False
-            one_kind = np.zeros(len(W21), np.int64)
-            screen = new_screen(W21, rows, in_order[: min(count, 32)], 1, one_kind)
-        if not _search_rows(screen, W21, rows, in_order, winners[start:], largest):
+    (Q, R), S1, resting = samples.shape, len(W21), 0
+    races, finish = new_races(1, S1), new_finish(S1, R)
+    screen = new_screen(W21, samples, 1, races.labels[FIRST])
+    for start in range(0, Q, WIDTH):
+        count = min(WIDTH, Q - start)
+        for lane in range(WIDTH):
+            screen.block[lane] = start + min(lane, count - 1)
+        place_block(screen, count == WIDTH)
+        if not _is_sound(screen, largest, start == 0):
             return False
-        for q in range(count if len(distances) else 0):
-            w = W21[winners[start + q]]
-            distances[start + q] = two_distances(w, w, rows[q])[0]
+        for r in range(0, min(R, 64) if samples.strides[1] == samples.itemsize else 0, 8):
+            for lane in range(WIDTH):
+                prefetch(samples, start + WIDTH + lane, r)
+
+        if resting:
+            worked, resting = False, resting - 1
+        else:
+            worked, open_races = _screened(screen, races, finish)
+            resting = _REST if not worked and open_races > WIDTH // 4 else 0
+        if not worked:
+            measure_block(screen, finish)
+            store(races.leaders, FIRST, nearest_of_all(finish))
+        for lane in range(count):
+            winners[np.uint64(start + lane)] = races.leaders[FIRST, lane]
+        for q in range(start, start + count if len(distances) else start):
+            distances[q] = two_distances(W21, winners[q], winners[q], samples, q)[0]
     return True

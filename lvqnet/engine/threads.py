@@ -8,6 +8,8 @@ from contextlib import suppress
 
 import numba
 
+from .cpu import WIDTH
+
 _WORK_PER_CALL = 500_000_000  # multiply-adds between two chances to notice Ctrl-C
 _WORK_PER_THREAD = 15_000_000  # less is done sooner than a thread starts
 
@@ -20,16 +22,18 @@ def thread_limit() -> int:
 
 
 def slices(count: int, work_each: int, parts: int = 1) -> list[slice]:
-    """Cut `count` items into short, equal runs; into a multiple of `parts` runs."""
+    """Cut `count` items into short runs of whole blocks; into a multiple of `parts` runs."""
     runs = parts * -(-count * work_each // (parts * _WORK_PER_CALL))
-    length = max(48, -(-count // max(runs, 1)))
+    length = WIDTH * max(1, -(-count // (WIDTH * max(runs, 1))))
     return [slice(start, start + length) for start in range(0, count, length)]
 
 
 def share_out(job: Callable[[slice], None], count: int, work_each: int) -> None:
     """Call `job` on slices that cover `count` items, on as many threads as pay."""
     threads = count * work_each // _WORK_PER_THREAD
-    threads = min(threads, thread_limit()) if threads > 1 else 1
+    if threads < 2:
+        return job(slice(0, count)) if count else None
+    threads = min(threads, thread_limit())
     waiting = iter(slices(count, work_each, threads))
 
     def work() -> None:

@@ -1,9 +1,13 @@
 """The kernels, called with the core's objects: in short slices, and on as many threads as pay."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any
 
 import numpy as np
 
+from ..core import distance
 from ..core.arrays import Floats, Ints
 from ..core.layers import Layers
 from ..core.loop import Samples
@@ -12,11 +16,19 @@ from .compiler import rule_address
 from .threads import share_out, slices
 
 _NO_DISTANCES = np.empty(0)
+_EXACT = 4  # an exact term takes as long as this many of the screen's
+
+
+@cache
+def _kernels(part: str) -> Any:
+    """Importing a part compiles it, so that must wait until `choice` has asked for it."""
+    return import_module(f".{part}", __package__)
 
 
 def work_per_sample(W21: Floats) -> int:
     """Estimate a sample's cost in multiply-adds; the constants stand for its overheads."""
-    return (len(W21) + 32) * (len(W21.T) + 8)
+    S1, R = W21.shape
+    return int((S1 + 32) * (R + 8))
 
 
 def rule_arguments(rule: Rule) -> tuple[int, int, Floats]:
@@ -26,9 +38,7 @@ def rule_arguments(rule: Rule) -> tuple[int, int, Floats]:
 
 def by_sample(P: Floats) -> Floats:
     """Copy a C-ordered P into Fortran order."""
-    from .search import copy_columns
-
-    rows = np.empty(P.shape[::-1])
+    copy_columns, rows = _kernels("search").copy_columns, np.empty(P.shape[::-1])
     share_out(lambda part: copy_columns(P, part.start, rows[part]), len(rows), 40 * len(P))
     return rows.T
 
@@ -37,8 +47,7 @@ def present(
     layers: Layers, rule: Rule, samples: Samples, order: Ints, rates: Floats
 ) -> Iterator[None]:
     """Make the updates, and come back now and then for Ctrl-C and the progress bar."""
-    from .epoch import epoch
-
+    epoch = _kernels("epoch").epoch
     how, neurons = rule_arguments(rule), (layers.W21, layers.classes, layers.state)
     for part in slices(len(order), work_per_sample(layers.W21)):
         epoch(*how, *neurons, samples.P.T, samples.targets, order[part], rates[part])
@@ -49,25 +58,63 @@ def replayer(
     start: Layers, rule: Rule, wanted: Floats, mistakes_allowed: int
 ) -> Callable[[Floats, Ints, Floats], float]:
     """Return f(samples as rows, targets, draws): how near that run comes to `wanted`."""
-    from .replay import replay
-
+    replay = _kernels("replay").replay
     how = *rule_arguments(rule), start.W21, start.classes
     return lambda rows, targets, draws: replay(*how, rows, targets, draws, wanted, mistakes_allowed)
 
 
 def search(
-    W21: Floats, P: Floats, largest: float, winners: Ints, distances: Floats = _NO_DISTANCES
+    W21: Floats,
+    P: Floats,
+    largest: float,
+    winners: Ints,
+    distances: Floats = _NO_DISTANCES,
+    omega: Floats | None = None,
 ) -> bool:
     """Fill `winners`, and `distances` if given. Return False at NaN or a value past `largest`."""
-    from .search import search
-
-    W21 = np.ascontiguousarray(W21)
-    in_columns = abs(P.strides[1]) < abs(P.strides[0])
-    data, refusals = np.ascontiguousarray(P if in_columns else P.T), list[slice]()
+    search, refusals = _kernels("search").search, []
+    W = np.ascontiguousarray(_projected(omega, W21.T).T)
+    if omega is not None and not np.isfinite(W).all():
+        return False
 
     def job(part: slice) -> None:
-        if not search(W21, data, in_columns, part.start, largest, winners[part], distances[part]):
+        if not search(W, _projected(omega, P[:, part]).T, largest, winners[part], distances[part]):
             refusals.append(part)
 
-    share_out(job, len(winners), work_per_sample(W21))
+    share_out(job, len(winners), work_per_sample(W) + _work_to_project(omega))
     return not refusals
+
+
+def distances(layers: Layers, P: Floats, rows: Ints, least: bool, out: Floats) -> None:
+    """Put neuron k's distances in out[rows[k]]; if `least`, only where they are smaller."""
+    if layers.metric is None:
+        return _distances(layers.W21, P, None, rows, least, out)
+    for omega, neurons in layers.metric.groups(layers.classes):
+        _distances(layers.W21[neurons], P, omega, rows[neurons], least, out)
+
+
+def _distances(
+    W21: Floats, P: Floats, omega: Floats | None, rows: Ints, least: bool, out: Floats
+) -> None:
+    pairs, W = _kernels("pairs").pairs, np.ascontiguousarray(_projected(omega, W21.T).T)
+
+    def job(part: slice) -> None:
+        pairs(W, _projected(omega, P[:, part]).T, False, least, rows, part.start, out)
+
+    share_out(job, P.shape[1], _EXACT * work_per_sample(W) + _work_to_project(omega))
+
+
+def _projected(omega: Floats | None, P: Floats) -> Floats:
+    """`core.distance.project`."""
+    if omega is None:
+        return P
+    if omega.ndim == 1:
+        with np.errstate(all="ignore"):
+            return distance.project(omega, P)
+    pairs, out = _kernels("pairs").pairs, np.empty((len(omega), P.shape[1]))
+    pairs(np.ascontiguousarray(omega), P.T, True, False, np.arange(len(omega)), 0, out)
+    return out
+
+
+def _work_to_project(omega: Floats | None) -> int:
+    return 0 if omega is None else _EXACT * (omega.size + 32 * len(omega))

@@ -8,9 +8,10 @@ import pytest
 from support import may_train_badly, with_settings
 
 import lvqnet
-from lvqnet import compet, dist, ind2vec, negdist, scores, sim, train
+from lvqnet import compet, dist, engine, ind2vec, negdist, scores, sim, train
+from lvqnet.core.distance import Metric
 from lvqnet.core.rules import RULES
-from lvqnet.toolbox.network import blank, checked_layers, with_layers
+from lvqnet.toolbox.network import blank, checked_layers, layers_of, with_layers
 
 pytestmark = [may_train_badly, pytest.mark.filterwarnings("ignore:P must span")]
 UNUSUAL = {"window": 0.6, "epsilon": 0.35, "steepness": 3.0, "persistence": 0.7}
@@ -149,6 +150,29 @@ def test_dist_and_scores_equal_the_reference(kind, both_paths):
 def test_wide_data(kind, both_paths):
     W, X = kind(np.random.default_rng(0), 40, 2352, 30)
     assert np.array_equal(sim(Network(W, np.eye(40)), X.T), compet(negdist(W, X.T)))
+
+
+@each_kind
+@pytest.mark.parametrize("shape", ["diagonal", "matrix", "local"])
+def test_a_metric_gives_the_reference_distances(kind, shape, both_paths):
+    for seed in range(3):
+        net, X, _ = random_case(kind, seed, Q=37)
+        layers, R = layers_of(net).copy(), X.shape[1]
+        sizes = {"diagonal": R, "matrix": (R, R), "local": (3, R, R)}
+        omega = np.random.default_rng(seed).normal(size=sizes[shape])
+        layers.metric = Metric(omega, np.ones(R))
+        omegas = omega[layers.classes - 1] if shape == "local" else [omega] * len(net.W21)
+        seen = {m.tobytes(): [naive.project(m.tolist(), x) for x in X.tolist()] for m in omegas}
+        D = np.array([
+            [naive.distance(w, x) for x in seen[m.tobytes()]]
+            for m, row in zip(omegas, net.W21.tolist(), strict=True)
+            for w in [naive.project(m.tolist(), row)]
+        ])  # fmt: skip
+        P = X.T.copy() if seed % 2 else X.T
+        assert np.array_equal(engine.distances(layers, P), D)
+        assert np.array_equal(engine.winners(layers, P), D.argmin(axis=0))
+        nearest_of_class = [D[row == 1].min(axis=0, initial=np.inf) for row in net.W32]
+        assert np.array_equal(engine.class_distances(layers, P), nearest_of_class)
 
 
 def test_two_sums_that_share_a_root_are_a_tie(both_paths):

@@ -1,0 +1,107 @@
+"""The screen's loops that depend on the size of the registers, unrolled here to fit them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from .cpu import HEIGHT, WIDTH
+from .lanes import address, call, operation, read, repeat, shuffle, write
+
+SIDE = min(WIDTH // 2, 8)  # of the squares in which samples are transposed
+
+_index = ir.IntType(64)
+
+
+@operation(types.none)
+def score_tile(
+    builder: Any, weights: Any, half_lengths: Any, first: Any, panel: Any, R: Any, scores: Any
+) -> None:
+    """scores[k] = half_lengths[k] + weights[k, :R] @ panel[:R], for HEIGHT neurons from `first`."""
+    neurons = [builder.add(first, _index(i)) for i in range(HEIGHT)]
+    starts = [repeat(builder, builder.load(address(builder, half_lengths, k))) for k in neurons]
+    sums = [cgutils.alloca_once_value(builder, start) for start in starts]  # LLVM's registers
+    rows = [address(builder, weights, k) for k in neurons]
+    with cgutils.for_range(builder, R) as loop:
+        x = read(builder, builder.gep(panel.data, [builder.mul(loop.index, _index(WIDTH))]))
+        for row, total in zip(rows, sums, strict=True):
+            w = repeat(builder, builder.load(builder.gep(row, [loop.index])))
+            builder.store(call(builder, "fmuladd", w, x, builder.load(total)), total)
+    for k, total in zip(neurons, sums, strict=True):
+        write(
+            builder, builder.gep(scores.data, [builder.mul(k, _index(WIDTH))]), builder.load(total)
+        )
+
+
+def _framed(builder: Any, point: Any, centre: Any, scale: Any, r: Any, count: int) -> Any:
+    values, middle = (
+        read(builder, builder.gep(start, [r]), count) for start in (point, centre.data)
+    )
+    return builder.fmul(builder.fsub(values, middle), repeat(builder, scale, count))
+
+
+def _single(builder: Any, vector: Any) -> Any:
+    return builder.fptrunc(vector, ir.VectorType(ir.FloatType(), vector.type.count))
+
+
+@operation(types.none)
+def transpose_square(
+    builder: Any, samples: Any, block: Any, lane: Any, r: Any, centre: Any, scale: Any, panel: Any
+) -> None:
+    """panel[r + i, lane + j] = (samples[block[lane + j], r + i] - centre[r + i]) * scale.
+
+    i and j run up to SIDE. A sample's inputs must lie side by side in memory.
+    """
+    square, half = [], SIDE // 2
+    for j in range(SIDE):
+        q = builder.load(builder.gep(block.data, [builder.add(lane, _index(j))]))
+        point = address(builder, samples, q)
+        square.append(_single(builder, _framed(builder, point, centre, scale, r, SIDE)))
+    woven = [i + offset for i in range(SIDE) for offset in (0, SIDE)]
+    for _ in range(half.bit_length()):  # log2(SIDE) perfect shuffles make a transposition
+        pairs = zip(square[:half], square[half:], strict=True)
+        square = [
+            shuffle(builder, a, b, part) for a, b in pairs for part in (woven[:SIDE], woven[SIDE:])
+        ]
+    corner = builder.gep(panel.data, [builder.add(builder.mul(r, _index(WIDTH)), lane)])
+    for i, row in enumerate(square):
+        write(builder, builder.gep(corner, [_index(i * WIDTH)]), row)
+
+
+def _runs(builder: Any, R: Any) -> Iterator[tuple[Any, int]]:
+    """Emit a loop over a point's inputs, SIDE at a time and then singly: yield r and the count."""
+    start = _index(0)
+    for count in (SIDE, 1):
+        stop = builder.and_(R, _index(-count))
+        with cgutils.for_range_slice(builder, start, stop, _index(count)) as (r, _):
+            yield r, count
+        start = stop
+
+
+@operation(types.none)
+def move_neuron(builder: Any, W21: Any, k: Any, rate: Any, samples: Any, q: Any) -> None:
+    """W21[k] += rate * (samples[q] - W21[k]), in the very pieces that `copy_neuron` reads next."""
+    neuron, sample = address(builder, W21, k), address(builder, samples, q)
+    for r, count in _runs(builder, builder.extract_value(W21.shape, 1)):
+        w, p = (read(builder, builder.gep(start, [r]), count) for start in (neuron, sample))
+        change = builder.fmul(repeat(builder, rate, count), builder.fsub(p, w))
+        write(builder, builder.gep(neuron, [r]), builder.fadd(w, change))
+
+
+@operation(types.float64)
+def copy_neuron(builder: Any, W21: Any, k: Any, centre: Any, scale: Any, weights: Any) -> Any:
+    """weights[k] = (centre - W21[k]) * scale. Return its squared length, before the rounding."""
+    neuron, copy = address(builder, W21, k), address(builder, weights, k)
+    zeros = {count: ir.VectorType(scale.type, count)(None) for count in (SIDE, 1)}
+    squares = {count: cgutils.alloca_once_value(builder, zeros[count]) for count in zeros}
+    for r, count in _runs(builder, centre.nitems):
+        w = _framed(builder, neuron, centre, builder.fneg(scale), r, count)
+        write(builder, builder.gep(copy, [r]), _single(builder, w))
+        builder.store(call(builder, "fmuladd", w, w, builder.load(squares[count])), squares[count])
+    total = builder.load(squares[SIDE])
+    while half := total.type.count // 2:
+        low, high = (shuffle(builder, total, total, [*range(i, i + half)]) for i in (0, half))
+        total = builder.fadd(low, high)
+    return builder.extract_element(builder.fadd(total, builder.load(squares[1])), _index(0))
