@@ -1,1 +1,1 @@
-"""The network view: one sample's forward pass, single updates, and training in motion."""
+"""The network view: a forward pass, hand calculations, training in motion, and the playground."""

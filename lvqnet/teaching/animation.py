@@ -141,7 +141,9 @@ def animate(
     Examples
     --------
     >>> from lvqnet import iris_dataset, lvqnet
-    >>> animate(lvqnet(6, 0.1), *iris_dataset(), frames=3).save("iris.gif")
+    >>> net = lvqnet(6, 0.1)
+    >>> net.trainParam.epochs = 5
+    >>> animate(net, *iris_dataset(), frames=3).save("iris.gif")
     """
     refuse_metric(net, "animate")
     frames, interval = (

@@ -47,7 +47,12 @@ def for_latex(text: str) -> str:
 
 # MathJax, KaTeX and LaTeX disagree on escapes inside \text, and agree on these outside it.
 _IN_MATH = {c: rf"\{c}" for c in "#$%&_{}"} | {c: f"{{{c}}}" for c in "<>|"}
-_IN_MATH |= {"\\": r"\backslash", "^": r"\hat{\ }", "~": r"\tilde{\ }", "`": r"\grave{\ }"}
+_IN_MATH |= {
+    "\\": r"\backslash",
+    "~": r"{\sim}",
+    "^": r"\hat{\phantom{x}}",
+    "`": r"\grave{\phantom{x}}",
+}
 
 
 def for_math(text: str) -> str:

@@ -72,8 +72,9 @@ class Explanation:
     def _input(self, r: int | None) -> str:
         if r is None:
             return "..."
-        names = self._net.inputNames
-        return one_line(names[r]) if names else f"input {r + self._first}"
+        if names := self._net.inputNames:
+            return one_line(names[r])
+        return f"p({r + 1})" if self._first else f"p[{r}]"
 
     def _verdict(self) -> list[str]:
         nearest = f"Neuron {self.winner + self._first} is nearest"

@@ -45,7 +45,6 @@ def _row(match: re.Match[str]) -> str:
 
 _TEX = {
     r"sqrt\((.*)\)$": r"\\sqrt{\1}",
-    r"\([^()]*\)\^2": r"{\g<0>}",  # no line breaks inside braces
     r"(?<=\d)e([-+])0*(\d+)": r"{\\cdot}10^{\1\2}",
     r"\{\+": "{",
     r"\bdw(?=\d)": r"\\Delta w",

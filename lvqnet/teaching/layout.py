@@ -14,6 +14,7 @@ _COLUMNS = 100
 _UNBROKEN = 75  # a term of so many characters fits on a line of the page
 _GLUE = "\0"  # a space at which no line breaks
 _BRACKETED = re.compile(r"\[.*?\]|\([^][()]*\)")
+_SQUARE = re.compile(r"\([^()]*\)\^2")
 _PREAMBLE = [
     r"\documentclass{article}",
     r"\usepackage[margin=2.2cm]{geometry}",
@@ -63,8 +64,14 @@ def as_markdown(title: str, sections: Iterable[Section]) -> str:
 def as_latex(title: str, sections: Iterable[Section]) -> str:
     """Return a whole document. Its body needs no package."""
 
+    def term(text: str) -> str:
+        """TeX breaks no line inside braces."""
+        if len(text) <= _UNBROKEN:
+            return f"{{{tex(text)}}}"
+        return _SQUARE.sub(r"{\g<0>}", tex(text))
+
     def math(terms: list[str]) -> str:
-        return " ".join(f"${{{tex(t)}}}$" if len(t) <= _UNBROKEN else f"${tex(t)}$" for t in terms)
+        return " ".join(f"${term(text)}$" for text in terms)
 
     rows = [rf"\section*{{{for_latex(one_line(title))}}}"]
     for section in sections:

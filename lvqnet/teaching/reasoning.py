@@ -7,7 +7,16 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.layers import NO_CLASS
-from ..core.rules import RIGHT_AND_WRONG, WINNER, Contest, Rates, Rule, contest, in_window
+from ..core.rules import (
+    NO_NEURON,
+    RIGHT_AND_WRONG,
+    WINNER,
+    Contest,
+    Rates,
+    Rule,
+    contest,
+    in_window,
+)
 from ..toolbox.elision import ends
 from ..toolbox.network import Network, layers_of, rule_of
 from .formulas import Formula, class_name, digits_to_tell, entries, number
@@ -72,7 +81,7 @@ class Narrator:
     def _distances(self, step: Step, needed: Iterable[int]) -> Iterator[Line]:
         d, winner = step.distances, step.winner
         nearest = d.argsort(kind="stable")[: MOST_NEURONS if len(d) <= MOST_NEURONS else 3]
-        shown = sorted({*nearest.tolist(), *needed} - {-1})
+        shown = sorted({*nearest.tolist(), *needed} - {NO_NEURON})
         digits = digits_to_tell(*d[nearest[[0, min(1, len(d) - 1)]]])
         for k in shown:
             p, w = entries(step.p, self._inputs), entries(step.W21_before[k], self._inputs)
@@ -85,7 +94,7 @@ class Narrator:
                 squared = Formula(f"d{k + 1}^2 = {squares} = {total}")
                 yield [squared, ", so ", Formula(f"d{k + 1} = {result}")]
         if len(shown) < len(d):
-            yield [f"None of the other {len(d) - len(shown)} neurons is nearer than the nearest 3."]
+            yield [f"The other {len(d) - len(shown)} neurons do not contend, and are left out."]
         tie = ", as the first of those that tie" if np.count_nonzero(d == d[winner]) > 1 else ""
         yield [f"Neuron {winner + 1} wins{tie}. It {self._verdict(winner, step.target)}."]
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
@@ -41,7 +42,8 @@ class Scene:
         self._net, self._P, self._classes, self._first = net, P.copy(), classes, first
         self._plane = Plane(P, layers_of(net).S2, *(moment.W21 for moment in moments))
         size = 11.5 * style.zoom(), 5.2 * style.zoom()
-        self.figure = plt.figure(figsize=size, dpi=80, layout="constrained")
+        layout = ConstrainedLayoutEngine(rect=(0, 0.02, 1, 0.98))  # a square plane needs the slack
+        self.figure = plt.figure(figsize=size, dpi=80, layout=layout)
         self._diagram, self._ax = self.figure.subplots(1, 2, width_ratios=[5, 4])
 
         # Lay the figure out once, for the fullest legend, or the axes would jump between frames.

@@ -44,7 +44,7 @@ class Solution:
 
     def __init__(self, job: Job) -> None:
         self.steps = list(watch(job))
-        self._net, self._ran_away = job.net, job.run.record.stop != "epochs"
+        self._net, self._ran_away = job.net, job.strayed or job.run.record.stop != "epochs"
         self._P, self._targets = job.run.samples.P.copy(), job.run.samples.targets
         rule = self._net.learnFcn
         name = _TITLES[rule] if isinstance(rule, str) else rule_of(self._net).name
@@ -85,7 +85,7 @@ class Solution:
                 ending = self._ending(step, is_last=count == len(self.steps))
                 yield Section(f"After epoch {step.epoch}", [*narrator.weights(step.W21), *ending])
         if self._ran_away:
-            yield Section("Diverged", [["The weights have run away, so training stops here."]])
+            yield Section("Diverged", [["The weights have run away, far from the samples."]])
 
     def _settings(self) -> Iterator[Line]:
         net, R = self._net, len(self._P)

@@ -80,7 +80,8 @@ def test_a_run_that_diverges_can_be_drawn(as_matlab):
     animation = animate(net, *noise, rng=0, frames=5)
     assert np.array_equal(animation.moments[-1].W21, train(net, *noise, rng=0).W21)
     assert any("diverged" in moment.caption for moment in animation.moments)
-    animation.save("run.html", dpi=20)
+    animation.draw_frame(len(animation.moments) - 3)
+    animation.figure.draw_without_rendering()
 
 
 @pytest.mark.parametrize("lr", [0.001, 0.05, 0.6, 1])

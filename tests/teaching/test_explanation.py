@@ -90,7 +90,7 @@ def test_the_deciding_input_heads_the_table():
     forward = explain(net, P[:, 0], first=1)
     lines = str(forward).splitlines()
     assert f"rival is neuron {forward.rival + 1}, of class tulip" in str(forward)
-    assert lines[-11].split()[:2] == ["input", "10"]
+    assert lines[-11].split()[0] == "p(10)"
     assert lines[-1].split()[:2] == ["4", "others"]
     shown = sum(float(line.split()[-1]) for line in lines[-11:])
     assert shown == pytest.approx(forward.contributions.sum(), rel=1e-4)

@@ -173,7 +173,7 @@ def test_a_run_that_diverges_says_so(rule):
     net = network([[0]], [1], rule, **({} if callable(rule) else {"lr": 1}))
     solution = worked(net, [[1, 2]], ind2vec([2, 2], 3), epochs=50)
     assert len(solution.steps) < 100
-    assert str(solution).endswith("run away, so training stops here.")
+    assert str(solution).endswith("run away, far from the samples.")
 
 
 def test_a_long_solution_is_shortened_only_for_display():
