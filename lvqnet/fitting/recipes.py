@@ -24,6 +24,7 @@ class Recipe(NamedTuple):
 # One prototype a class suits few or noisy samples; several suit curved borders.
 _USUAL = [
     Recipe("diagonal", 1, 8, 1),
+    Recipe("diagonal", 1, 5, 0.03),  # free enough to find a few useful inputs among thousands
     Recipe("matrix", 1, 3, 1),
     Recipe("local", 1, 6, 3),
     Recipe("diagonal", 3, 5, 1),

@@ -114,6 +114,13 @@ def test_more_inputs_than_samples():
     assert accuracy(net, samples, vec2ind(targets)) > 0.95
 
 
+def test_a_few_useful_inputs_among_hundreds():
+    classes, samples = np.arange(560) % 2 + 1, np.random.default_rng(0).normal(size=(500, 560))
+    samples[:5] += 2 * classes
+    net = fitlvq(samples[:, :60], ind2vec(classes[:60]))
+    assert accuracy(net, samples[:, 60:], classes[60:]) > 0.93
+
+
 def test_classes_with_one_sample_or_none():
     samples, classes = np.column_stack([P, [5, 2, 6, 0.2]]), np.append(CLASSES, 5)
     net = fitlvq(samples, sparse.csc_array(ind2vec(classes)))
