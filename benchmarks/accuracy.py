@@ -59,7 +59,9 @@ def compare(title, sets):
         for name, (X, y) in sets.items()
     ]
     for label, figures in zip(["accuracy", "log loss", "seconds a fit"], mean.T, strict=True):
-        rows.append([f"**mean {label}**", "", *("" if np.isnan(x) else f"{x:.2f}" for x in figures)])
+        rows.append(
+            [f"**mean {label}**", "", *("" if np.isnan(x) else f"{x:.2f}" for x in figures)]
+        )
     print_table(title, ["Accuracy, %", "samples x inputs, classes", *MODELS], rows)
     print(f"\nA fit takes {mean[0, 2] / mean[1, 2]:.1f} times as long as the forest's.")
 

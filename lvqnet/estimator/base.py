@@ -19,6 +19,8 @@ from ..core.arrays import Floats, Ints
 from ..fitting.arguments import sample_weights
 from ..fitting.strays import refuse_beyond
 from ..toolbox import checks
+from ..toolbox.data import Labelled
+from ..toolbox.magnitudes import measured
 from ..toolbox.network import Network, layers_of
 
 Labels = NDArray[Any]
@@ -106,6 +108,12 @@ class PrototypeClassifier(
         if isinstance(counts, Mapping):
             return _by_class("prototypes_per_class", counts, classes)
         return counts
+
+    def _labelled(self, P: Floats, targets: Ints, classes: Labels) -> Labelled:
+        try:
+            return Labelled(P, targets, len(classes), measured(P), *self._names(classes))
+        except ValueError as error:
+            raise ValueError(f"X is out of range. With P = X.T: {error}") from None
 
     def _names(self, classes: Labels) -> tuple[list[str] | None, list[str]]:
         """Return inputNames and classNames."""

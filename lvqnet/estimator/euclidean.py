@@ -16,7 +16,6 @@ from ..fitting.learner import Learner, Options
 from ..fitting.strays import IN_ROWS, fill_value_error, refuse_beyond, unmeasurable
 from ..toolbox import checks
 from ..toolbox.data import Labelled
-from ..toolbox.magnitudes import measured
 from ..toolbox.simulation import scores
 from .base import Labels, PrototypeClassifier, as_decision
 
@@ -173,7 +172,7 @@ class LVQClassifier(PrototypeClassifier):
         if wild := unmeasurable(P):
             r, q = wild[0], np.flatnonzero(is_kept)[wild[1]]
             raise fill_value_error(IN_ROWS.format(r=r, q=q), samples[q, r])
-        return Labelled(P, targets, len(classes), measured(P), *self._names(classes)), weights
+        return self._labelled(P, targets, classes), weights
 
     def _continue(
         self, samples: Floats, labels: Labels, classes: Labels, sample_weight: Any, options: Options

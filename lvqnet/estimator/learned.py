@@ -12,8 +12,6 @@ from ..fitting.arguments import relative
 from ..fitting.readings import log_probabilities, probabilities, relevances
 from ..fitting.selection import fit_metric
 from ..fitting.strays import IN_ROWS
-from ..toolbox.data import Labelled
-from ..toolbox.magnitudes import measured
 from ..toolbox.stream import stream_for
 from .base import PrototypeClassifier, as_decision
 
@@ -77,9 +75,7 @@ class MatrixLVQClassifier(PrototypeClassifier):
         classes = np.unique(labels)
         targets = np.searchsorted(classes, labels) + 1
         weights = relative("sample_weight", self._weights(sample_weight, classes, targets))
-        data = Labelled(
-            samples.T, targets, len(classes), measured(samples.T), *self._names(classes)
-        )
+        data = self._labelled(samples.T, targets, classes)
         seed = self.random_state
         stream = stream_for(
             int(seed) if isinstance(seed, Integral) else check_random_state(seed), "random_state"

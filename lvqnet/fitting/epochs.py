@@ -40,9 +40,10 @@ def fit(data: Labelled, weights: Floats, options: Options, stream: Stream) -> Le
     if not is_auto(options.epochs):
         epochs = checks.whole("epochs (if not 'auto')", options.epochs)
     is_stray, empty = strays(data.P, data.targets), without_neurons(len(data.P), data.S2)
-    start = settled(grown(empty, np.unique(data.targets), batch, is_stray, options, stream), batch)
+    placed = grown(empty, np.unique(data.targets), batch, is_stray, options, stream)
+    start = settled(placed, batch)
 
-    nets = [network_for(start.layers, options, persistence) for persistence in _PERSISTENCES]
+    nets = [network_for(placed, options, persistence) for persistence in _PERSISTENCES]
     tried: list[tuple[Outcome, Network]] = []
     for net in nets[:1] if nets[0].learnParam == nets[1].learnParam else nets:
         if is_auto(options.learning_rate) and "lr" in net.learnParam:

@@ -152,10 +152,15 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def optimise(start: Model, rows: Rows, recipe: Recipe) -> Model:
-    """Lower the cost by L-BFGS, with the prototypes kept within the range of the samples."""
+def optimise(starts: list[Model], rows: Rows, recipe: Recipe) -> Model:
+    """Lower the best start's cost by L-BFGS, with the prototypes kept within the samples' range."""
     from scipy.optimize import minimize
 
+    start = starts[0]
+    if start.classes[0] == start.classes[-1]:  # with one class there is no margin
+        return start
+    if len(starts) > 1:
+        start = min(starts, key=lambda model: cost_and_gradients(model, rows, recipe)[0])
     low, high, split = rows.X.min(axis=0), rows.X.max(axis=0), start.W.size
 
     # Clipping is as accurate as SciPy's own bounds, which double the time.

@@ -1,8 +1,8 @@
 """`fitlvq`: choose a recipe by cross-validation, and fit it to all the samples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from ..toolbox.stream import Seed, Stream, stream_for
 from .arguments import prototype_counts, relative, sample_weights
 from .calibration import calibrate, evenly_spaced
 from .folds import stratified_folds
-from .margins import TINY, Model, Quadratic, Rows, cost_and_gradients, one_thread, optimise
+from .margins import TINY, Model, Quadratic, Rows, one_thread, optimise
 from .rare_classes import keep_every_class, lost_classes, warn_if_lost
 from .recipes import Recipe, candidates, omega_shape
 from .starting import starts
@@ -109,7 +109,7 @@ def fit_metric(
     fit = partial(_fit, counts=counts, S2=data.S2, stream=stream)
     with one_thread(), closing(ProgressBar("fitlvq", _FOLDS * len(recipes) + 1, "fit")) as bar:
         recipe, temperature = _choose(recipes, rows, fit, data.S2, stream, bar)
-        model = fit(rows, recipe)
+        [model] = fit(rows, [recipe])
         bar.show(_FOLDS * len(recipes) + 1)
 
     W21 = np.tile(centre, (len(model.W), 1))
@@ -136,7 +136,7 @@ def _rounded(X: Floats) -> Floats:
 def _choose(
     recipes: list[Recipe],
     rows: Rows,
-    fit: Callable[[Rows, Recipe], Model],
+    fit: Callable[[Rows, list[Recipe]], Iterator[Model]],
     S2: int,
     stream: Stream,
     bar: ProgressBar,
@@ -147,34 +147,43 @@ def _choose(
         rows = rows.subset(stratified_folds(rows.targets, parts, stream) == 0)
     if len(rows.X) < _FOLDS:
         return recipes[0], 1.0
-    folds, results = stratified_folds(rows.targets, _FOLDS, stream), []
-    some = evenly_spaced(len(folds), _MOST_DISTANCES // S2)
-    judged, judged_folds = rows.subset(some), folds[some]
-    for done, recipe in enumerate(recipes):
-        squared = np.empty((S2, len(some)))
-        for fold in np.unique(judged_folds).tolist():
-            model, held = fit(rows.subset(folds != fold), recipe), judged_folds == fold
-            squared[:, held] = Quadratic(model, judged.subset(held)).by_class(S2)
-            bar.show(done * _FOLDS + fold + 1)
-        results.append((recipe, *calibrate(np.log(squared + TINY), *judged[1:])))
-    return min(results, key=lambda result: result[2])[:2]
+    folds = stratified_folds(rows.targets, _FOLDS, stream)
+    judges = evenly_spaced(len(folds), _MOST_DISTANCES // S2)
+    held, costs = judges[:0], {recipe: np.empty((S2, 0)) for recipe in recipes}
+    for fold in np.unique(folds[judges]).tolist():
+        training, new = rows.subset(folds != fold), judges[folds[judges] == fold]
+        held, temperatures, losses = np.append(held, new), {}, {}
+        for recipe, model in zip(costs, fit(training, list(costs)), strict=True):
+            squared = Quadratic(model, rows.subset(new)).by_class(S2)
+            costs[recipe] = np.hstack([costs[recipe], np.log(squared + TINY)])
+            found = calibrate(costs[recipe], rows.targets[held], rows.weights[held])
+            temperatures[recipe], losses[recipe] = found
+            bar.show(fold * len(recipes) + len(losses))
+        # A recipe that is about two standard errors behind sits out the other folds.
+        best = min(losses, key=losses.__getitem__)
+        reach = losses[best] + 2 * (losses[best] / len(held)) ** 0.5
+        costs = {recipe: costs[recipe] for recipe in costs if losses[recipe] <= reach}
+    return best, temperatures[best]
 
 
-def _fit(rows: Rows, recipe: Recipe, counts: Ints | None, S2: int, stream: Stream) -> Model:
-    sizes = np.bincount(rows.targets, minlength=S2 + 1)[1:]
-    counts = np.minimum(sizes, recipe.prototypes) if counts is None else counts * (sizes > 0)
-    classes = np.arange(1, S2 + 1).repeat(counts)
-    shape = omega_shape(recipe.metric, rows.X.shape[1], S2)
-    identity = np.ones(shape) if len(shape) == 1 else np.broadcast_to(np.eye(shape[-1]), shape)
+def _fit(
+    rows: Rows, recipes: list[Recipe], counts: Ints | None, S2: int, stream: Stream
+) -> Iterator[Model]:
+    """Yield a model for each recipe. Those with as many prototypes start alike."""
+    P, sizes = rows.X.T.astype(float), np.bincount(rows.targets, minlength=S2 + 1)[1:]
+    is_stray = strays(P, rows.targets)
 
-    P = rows.X.T.astype(float)
-    placed = starts("kmeans", classes, P, *rows[1:], strays(P, rows.targets), stream)
-    models = [Model(W, classes, identity) for W in placed]
-    if classes[0] == classes[-1]:  # with one class there is no margin
-        return models[0]
-    if len(models) > 1:
-        models.sort(key=lambda model: cost_and_gradients(model, rows, recipe)[0])
-    return optimise(models[0], rows, recipe)
+    @cache
+    def placed(prototypes: int) -> tuple[Ints, list[Floats]]:
+        each = np.minimum(sizes, prototypes) if counts is None else counts * (sizes > 0)
+        classes = np.arange(1, S2 + 1).repeat(each)
+        return classes, starts("kmeans", classes, P, rows.targets, rows.weights, is_stray, stream)
+
+    for recipe in recipes:
+        classes, placings = placed(recipe.prototypes)
+        shape = omega_shape(recipe.metric, len(P), S2)
+        identity = np.ones(shape) if len(shape) == 1 else np.broadcast_to(np.eye(len(P)), shape)
+        yield optimise([Model(W, classes, identity) for W in placings], rows, recipe)
 
 
 def _widened(omega: Floats, varies: Flags) -> Floats:
