@@ -3,6 +3,7 @@
 A part is a kernel, named as its module is, or one of the core's rules.
 """
 
+import concurrent.futures.thread  # noqa: F401
 import os
 import sys
 import threading
@@ -19,7 +20,8 @@ seconds_waited = 0.0
 _NOTICE = "lvqnet: compiling the fast engine, which takes some seconds; the result is kept on disk."
 _told = False
 
-# A child that was forked in the middle of an import would wait for it for ever.
+# A child that was forked in the middle of an import would wait for it for ever. The thread pool
+# and its logging come first, above, so that a fork takes their locks after this one, never before.
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(

@@ -135,7 +135,7 @@ loading.load(["search", "epoch"])
 @pytest.mark.skipif(sys.platform != "linux", reason="fork is safe on Linux only")
 def test_a_fork_during_another_threads_first_sim(filled_cache):
     code = """
-import os
+import logging, os
 threading.Thread(target=large_sim).start()
 wait_for_numba()
 if os.fork() == 0:
