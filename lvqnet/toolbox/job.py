@@ -4,6 +4,7 @@ import contextvars
 import math
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -88,14 +89,13 @@ class Job:
         _quiet_context().run(deque, run.present(run.layers, run.rule, run.samples, order, rates), 0)
         return run.layers
 
-    def learn_as(self, net: Network) -> None:
-        """Go on with another network's rule and parameters."""
-        if net.learnFcn != self.net.learnFcn:
-            self.net.learnFcn = rule_of(net)
-            self.run.layers.state = np.zeros(self.net.hiddenSize)
-        self.net.learnParam = net.learnParam
+    def change_rule(self, parameters: dict[str, Any], learnFcn: Any = None) -> None:
+        """Go on with other values of some parameters, or with another rule."""
+        if learnFcn is not None:
+            self.net.learnFcn, self.run.layers.state = learnFcn, np.zeros(self.net.hiddenSize)
+        self.net.learnParam = parameters
         self.run.rule = for_the_loop(rule_of(self.net), self.run.layers)
-        self.run.plan.lr = dict(net.learnParam).get("lr", 0.0)
+        self.run.plan.lr = parameters.get("lr", self.run.plan.lr)
 
     def best(self) -> Epoch:
         """Return the best epoch. The loop leaves out the start, which sometimes competes."""

@@ -1,6 +1,5 @@
 """`train` and `adapt`."""
 
-import copy
 from collections.abc import Callable
 from contextlib import closing
 
@@ -87,12 +86,15 @@ def _call_back(callback: Callable[[Network], object], job: Job, original: Networ
     snapshot = job.network(job.run.record.last)
     if "lr" in snapshot.learnParam:
         snapshot.learnParam["lr"] = job.run.plan.lr  # after any decay
-    before = [(net, net.learnFcn, copy.deepcopy(net.learnParam)) for net in (original, snapshot)]
+    before = [(net, net.learnFcn, dict(net.learnParam)) for net in (original, snapshot)]
     if callback(snapshot):
         job.run.record.stop = "callback"
     for net, learnFcn, learnParam in before:
-        if (net.learnFcn, net.learnParam) != (learnFcn, learnParam):
-            job.learn_as(net)
+        now = dict(net.learnParam)
+        if net.learnFcn != learnFcn:
+            job.change_rule(now, net.learnFcn)
+        elif changed := {name: now[name] for name in now if now[name] is not learnParam[name]}:
+            job.change_rule(changed)
 
 
 def adapt(net: Network, P: ArrayLike, T: ArrayLike) -> Network:

@@ -207,6 +207,18 @@ def test_a_rate_changed_in_a_callback_takes_effect(where, both_paths):
     assert train(net, [64], [1], callback=halve).W21 == 32 + 8 + 3
 
 
+def test_changing_another_parameter_leaves_the_decay_alone():
+    rates = []
+
+    def rule(W21, W32, p, t, lr=0.5, note=None):
+        rates.append(lr)
+        return np.zeros_like(W21)
+
+    net = with_settings(lvqnet(1, learnFcn=rule), epochs=3, goal=None, decay=0.5)
+    trained = train(net, [[1]], [[1]], callback=lambda _: net.learnParam.update({"note": object()}))
+    assert (rates, trained.learnParam.lr) == ([0.5, 0.25, 0.125], 0.5)
+
+
 def test_a_rule_changed_in_a_callback_takes_effect():
     def switch(snapshot):
         snapshot.learnFcn = "learnlv2"
