@@ -7,15 +7,13 @@ numba is not imported until that is the engine.
 import math
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from ..core import loop
 from ..core.arrays import Floats, Ints
-from ..core.layers import NO_CLASS, Layers, compet
+from ..core.layers import Layers, compet
 from ..core.rules import Rule
 from . import choice, loading
 
@@ -113,20 +111,20 @@ def class_distances(layers: Layers, P: Floats) -> Floats:
     """Return the distance to each class's nearest neuron: S2 x Q, and Inf where it has none."""
     nearest = np.full((1 + layers.S2, P.shape[1]), np.inf)  # row 0 is for neurons without a class
     by_search = layers.metric is None and len(layers.W21) >= _WORTH_A_SEARCH * layers.S2
-    compiled = _pays(("search",) if by_search else ("pairs",), layers, P)
-    if compiled:
+    if _pays(("search",) if by_search else ("pairs",), layers, P):
         from . import twins
 
-        if not by_search:
-            twins.distances(layers, P, layers.classes, True, nearest)
-            return nearest[1:]
-    for k in set(layers.classes.tolist()) - {NO_CLASS}:
-        mine = layers.classes == k
-        own = replace(layers, W21=layers.W21[mine], classes=layers.classes[mine])
-        if compiled:
-            twins.search(own.W21, P, math.inf, np.empty(P.shape[1], np.int64), nearest[k])
+        if by_search:
+            twins.search_each_class(layers, P, nearest)
         else:
-            _in_core(partial(_least_distances, own), own, P, nearest[k])
+            twins.distances(layers, P, layers.classes, True, nearest)
+    else:
+        by_class = layers.classes.argsort()
+        rows, firsts = np.unique(layers.classes[by_class], return_index=True)
+        nearest[rows] = _in_core(
+            lambda P: np.minimum.reduceat(layers.distances(P)[by_class], firsts),
+            layers, P, nearest[rows],
+        )  # fmt: skip
     return nearest[1:]
 
 
@@ -140,16 +138,11 @@ def _pays(parts: tuple[str, ...], layers: Layers, P: Floats) -> bool:
     return choice.pays(parts, choice.core_seconds(layers, searches=P.shape[1]))
 
 
-def _least_distances(layers: Layers, P: Floats) -> Floats:
-    least: Floats = layers.distances(P).min(axis=0)
-    return least
-
-
 def _in_core(
     function: Callable[[Floats], Result], layers: Layers, P: Floats, out: Result
 ) -> Result:
-    """Fill `out` by the core. With a metric, each piece must bear the projection of W21."""
-    step = max(32 if layers.metric else 1, _TERMS_AT_ONCE // choice.terms(layers))
+    """Fill `out` by the core. A metric gets longer pieces, because each projects W21 again."""
+    step = max(1, _TERMS_AT_ONCE * (64 if layers.metric else 1) // choice.terms(layers))
     with np.errstate(over="ignore", invalid="ignore"):
         return _piecewise(function, P, step, out)
 

@@ -6,7 +6,7 @@ from ..core.layers import Layers
 from . import cache, loading
 
 _START_NUMBA, _LOAD_PART = 0.5, 0.02  # seconds
-_COMPILE = {"search": 4.0, "epoch": 5.0, "replay": 3.0, "pairs": 1.5}
+_COMPILE = {"search": 4.5, "epoch": 3.0, "replay": 2.0, "pairs": 1.5}
 _COMPILE_RULE = 0.3
 
 _spent_in_core = 0.0
@@ -40,4 +40,5 @@ def pays(parts: Sequence[str], seconds: float, *, forecast: bool = False) -> boo
     if at_stake < cost:
         _spent_in_core += 0 if forecast else seconds
         return False
+    _spent_in_core = max(0.0, _spent_in_core - cost)  # the next part must earn its own start
     return loading.load(missing)

@@ -43,7 +43,7 @@ def _winner(
     if k == races.leaders[race, lane] and is_clear(screen, races, race, lane):
         return k, measured
     if not measured:
-        run(screen, races, race)
+        run(screen, races, race)  # moves have left the bounds loose
         if is_clear(screen, races, race, lane):
             return races.leaders[race, lane], False
         k = nearest_finalist(screen, races, finish, race, lane, WIDTH)
@@ -54,7 +54,17 @@ def _winner(
 
 
 @inner
+def _leave_out(screen: Screen, races: Races, lane: int, k1: int) -> None:
+    """Make SECOND the race for a sample's runner-up. One run usually serves the whole block."""
+    if lane == 0 or races.wanted[SECOND, lane] != k1:
+        store(races.wanted, SECOND, load(races.leaders, FIRST))
+        races.wanted[SECOND, lane] = k1
+        run(screen, races, SECOND)
+
+
+@inner
 def _follow_move(screen: Screen, races: Races, finish: Finish, measured: bool, k: int) -> None:
+    """Bring all that is known of the block up to date with neuron k."""
     if measured:
         measure(screen.W21, k, k + 1, finish.panel, finish.distances)
     for j in range(k, min(k + 3, len(screen.W21))):  # the twins behind neuron k can now place
@@ -79,7 +89,7 @@ def epoch(
     races, finish, taught = new_races(count, S1), new_finish(S1, R), np.empty(WIDTH, np.int64)
     for k in range(S1 if count == 2 else 0):
         races.labels[FIRST, k] = classes[k] if by_class else 0
-        races.labels[SECOND, k] = classes[k] if by_class else k  # then k1 is the one left out
+        races.labels[SECOND, k] = classes[k] if by_class else k  # so that k1 can be left out
     shown, kinds = 2 if contenders == TWO_NEAREST else 1, races.labels[FIRST]
     screen = new_screen(seen_as(W21, MATRIX_IN), seen_as(samples, STRIDED_IN), shown, kinds)
 
@@ -96,19 +106,13 @@ def epoch(
         measured = False
         for lane in range(min(WIDTH, len(order) - start)):
             q, ahead = screen.block[lane], order[min(start + lane + WIDTH, len(order) - 1)]
-            prefetch(targets, ahead)
+            prefetch(targets, ahead)  # for the next block
             for r in range(0, min(R + 7, 64), 8):
                 prefetch(samples, ahead, r)
             k1 = k2 = NO_NEURON
-            for race in range(count):
-                if (
-                    race == SECOND
-                    and not by_class
-                    and (lane == 0 or races.wanted[race, lane] != k1)
-                ):
-                    store(races.wanted, race, load(races.leaders, FIRST))
-                    races.wanted[race, lane] = k1
-                    run(screen, races, race)
+            for race in range(count):  # a loop, so that `_winner` is compiled into it once
+                if race == SECOND and not by_class:
+                    _leave_out(screen, races, lane, k1)
                 k, measured = _winner(screen, races, finish, race, lane, measured)
                 k1, k2 = (k, k2) if race == FIRST else (k1, k)
             class2, d1, d2 = NO_CLASS, math.nan, math.nan

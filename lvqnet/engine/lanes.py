@@ -105,20 +105,21 @@ def call(builder: Any, name: str, *vectors: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
 
 
-def _row(builder: Any, matrix: Any, row: Any) -> Any:
+def row_of(builder: Any, matrix: Any, row: Any) -> Any:
+    """Emit the place of a row, in a C-ordered matrix of WIDTH columns."""
     return builder.gep(matrix.data, [builder.mul(row, row.type(WIDTH))])
 
 
 @operation(lambda matrix, row: _LanesType(matrix.dtype))
 def load(builder: Any, matrix: Any, row: Any) -> Any:
-    """matrix[row], of a C-ordered matrix with WIDTH columns."""
-    return read(builder, _row(builder, matrix, row))
+    """matrix[row]"""
+    return read(builder, row_of(builder, matrix, row))
 
 
 @operation(types.none)
 def store(builder: Any, matrix: Any, row: Any, lanes: Any) -> None:
     """matrix[row] = lanes"""
-    write(builder, _row(builder, matrix, row), lanes)
+    write(builder, row_of(builder, matrix, row), lanes)
 
 
 @operation(lambda matrix, *_: _LanesType(matrix.dtype))

@@ -20,9 +20,9 @@ FIRST, SECOND = 0, 1
 
 
 class Races(NamedTuple):
-    """A row for each race, and but for `labels`, a column for each sample."""
+    """Each array has a row for each race, and a column for each sample."""
 
-    labels: Any  # int32, a column for each neuron
+    labels: Any  # int32; here a column is a neuron
     wanted: Any  # int32
     leaders: Any  # int32
     favourites: Any  # int32: who led when the race was last run in full

@@ -38,7 +38,10 @@ def copy_columns(P: Floats, first: int, rows: Floats) -> None:
 
 @inner
 def _is_sound(screen: Screen, largest: float, with_centre: bool) -> bool:
-    """Whether the block holds only numbers within `largest`. One near the centre is like it."""
+    """Whether the block holds only numbers within `largest`.
+
+    Only far samples can fail, once the centre is known to be sound.
+    """
     far = 0
     for lane in range(WIDTH):
         far += screen.lengths[0, lane] == math.inf

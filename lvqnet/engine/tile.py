@@ -1,4 +1,4 @@
-"""The screen's loops that depend on the size of the registers, unrolled here to fit them."""
+"""The innermost loops whose shape depends on the registers, unrolled here to fit them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 
 from .cpu import HEIGHT, WIDTH
-from .lanes import address, call, operation, read, repeat, shuffle, write
+from .lanes import address, call, operation, read, repeat, row_of, shuffle, write
 
 SIDE = min(WIDTH // 2, 8)  # of the squares in which samples are transposed
 
@@ -22,23 +22,20 @@ def score_tile(
     """scores[k] = half_lengths[k] + weights[k, :R] @ panel[:R], for HEIGHT neurons from `first`."""
     neurons = [builder.add(first, _index(i)) for i in range(HEIGHT)]
     starts = [repeat(builder, builder.load(address(builder, half_lengths, k))) for k in neurons]
-    sums = [cgutils.alloca_once_value(builder, start) for start in starts]  # LLVM's registers
+    sums = [cgutils.alloca_once_value(builder, start) for start in starts]  # kept in registers
     rows = [address(builder, weights, k) for k in neurons]
     with cgutils.for_range(builder, R) as loop:
-        x = read(builder, builder.gep(panel.data, [builder.mul(loop.index, _index(WIDTH))]))
+        x = read(builder, row_of(builder, panel, loop.index))
         for row, total in zip(rows, sums, strict=True):
             w = repeat(builder, builder.load(builder.gep(row, [loop.index])))
             builder.store(call(builder, "fmuladd", w, x, builder.load(total)), total)
     for k, total in zip(neurons, sums, strict=True):
-        write(
-            builder, builder.gep(scores.data, [builder.mul(k, _index(WIDTH))]), builder.load(total)
-        )
+        write(builder, row_of(builder, scores, k), builder.load(total))
 
 
 def _framed(builder: Any, point: Any, centre: Any, scale: Any, r: Any, count: int) -> Any:
-    values, middle = (
-        read(builder, builder.gep(start, [r]), count) for start in (point, centre.data)
-    )
+    values = read(builder, builder.gep(point, [r]), count)
+    middle = read(builder, builder.gep(centre.data, [r]), count)
     return builder.fmul(builder.fsub(values, middle), repeat(builder, scale, count))
 
 
@@ -60,14 +57,13 @@ def transpose_square(
         point = address(builder, samples, q)
         square.append(_single(builder, _framed(builder, point, centre, scale, r, SIDE)))
     woven = [i + offset for i in range(SIDE) for offset in (0, SIDE)]
+    halves = woven[:SIDE], woven[SIDE:]
     for _ in range(half.bit_length()):  # log2(SIDE) perfect shuffles make a transposition
         pairs = zip(square[:half], square[half:], strict=True)
-        square = [
-            shuffle(builder, a, b, part) for a, b in pairs for part in (woven[:SIDE], woven[SIDE:])
-        ]
-    corner = builder.gep(panel.data, [builder.add(builder.mul(r, _index(WIDTH)), lane)])
-    for i, row in enumerate(square):
-        write(builder, builder.gep(corner, [_index(i * WIDTH)]), row)
+        square = [shuffle(builder, a, b, picks) for a, b in pairs for picks in halves]
+    for i, inputs in enumerate(square):
+        row = row_of(builder, panel, builder.add(r, _index(i)))
+        write(builder, builder.gep(row, [lane]), inputs)
 
 
 def _runs(builder: Any, R: Any) -> Iterator[tuple[Any, int]]:

@@ -1,5 +1,6 @@
 """The kernels, called with the core's objects: in short slices, and on as many threads as pay."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
@@ -71,9 +72,12 @@ def search(
     distances: Floats = _NO_DISTANCES,
     omega: Floats | None = None,
 ) -> bool:
-    """Fill `winners`, and `distances` if given. Return False at NaN or a value past `largest`."""
+    """Fill `winners`, and `distances` if given, in the space that `omega` projects to.
+
+    Return False at NaN, a value past `largest`, or a neuron whose projection overflows.
+    """
     search, refusals = _kernels("search").search, []
-    W = np.ascontiguousarray(_projected(omega, W21.T).T)
+    W = _projected_rows(omega, W21)
     if omega is not None and not np.isfinite(W).all():
         return False
 
@@ -83,6 +87,13 @@ def search(
 
     share_out(job, len(winners), work_per_sample(W) + _work_to_project(omega))
     return not refusals
+
+
+def search_each_class(layers: Layers, P: Floats, out: Floats) -> None:
+    """Put the distance to the nearest neuron of class k in out[k]."""
+    winners = np.empty(P.shape[1], np.int64)
+    for k in np.unique(layers.classes):
+        search(layers.W21[layers.classes == k], P, math.inf, winners, out[k])
 
 
 def distances(layers: Layers, P: Floats, rows: Ints, least: bool, out: Floats) -> None:
@@ -96,7 +107,7 @@ def distances(layers: Layers, P: Floats, rows: Ints, least: bool, out: Floats) -
 def _distances(
     W21: Floats, P: Floats, omega: Floats | None, rows: Ints, least: bool, out: Floats
 ) -> None:
-    pairs, W = _kernels("pairs").pairs, np.ascontiguousarray(_projected(omega, W21.T).T)
+    pairs, W = _kernels("pairs").pairs, _projected_rows(omega, W21)
 
     def job(part: slice) -> None:
         pairs(W, _projected(omega, P[:, part]).T, False, least, rows, part.start, out)
@@ -114,6 +125,10 @@ def _projected(omega: Floats | None, P: Floats) -> Floats:
     pairs, out = _kernels("pairs").pairs, np.empty((len(omega), P.shape[1]))
     pairs(np.ascontiguousarray(omega), P.T, True, False, np.arange(len(omega)), 0, out)
     return out
+
+
+def _projected_rows(omega: Floats | None, W21: Floats) -> Floats:
+    return np.ascontiguousarray(W21 if omega is None else _projected(omega, W21.T).T)
 
 
 def _work_to_project(omega: Floats | None) -> int:

@@ -1,0 +1,120 @@
+"""The engine equals the core on jobs of many blocks and tiles, where the naive loops are too slow.
+
+test_tiles.py runs this file again with each other CPU's tile.
+"""
+
+from collections import deque
+
+import numpy as np
+import pytest
+from awkward import each_kind, plain
+
+from lvqnet import engine
+from lvqnet.core.distance import Metric
+from lvqnet.core.layers import Layers
+from lvqnet.core.loop import Samples
+from lvqnet.core.rules import RULES
+
+SIZES = [(45, 19), (131, 8), (7, 2)]  # neurons and inputs: most leave a tile or a square part-full
+
+
+@pytest.fixture
+def agree(force):
+    def check(job):
+        results = []
+        for path in ("core", "engine"):
+            force(path)
+            with np.errstate(all="ignore"):
+                results.append(job())
+        np.testing.assert_array_equal(*results)
+
+    return check
+
+
+def case(kind, S1, R, Q, S2=3):
+    random = np.random.default_rng(S1)
+    W, X = kind(random, S1, R, Q)
+    classes = np.sort(random.integers(0, S2 + 1, S1))
+    return Layers(W, classes, S2, np.zeros(S1)), X, random
+
+
+def layouts(X):
+    yield X.T
+    yield X.T.copy()
+    yield np.repeat(X, 2, axis=1).T[::2]
+    yield X[::-1].copy()[::-1].T
+
+
+@each_kind
+@pytest.mark.parametrize("rule", ["learnlv1", "learnlv3", "learnglvq"])  # each kind of contest
+def test_updates(kind, rule, agree):
+    for (S1, R), lr in zip(SIZES, (0.5, 0.01, 0.2), strict=True):
+        layers, X, random = case(kind, S1, R, Q=60)
+        samples = Samples(np.asfortranarray(X.T), random.integers(1, 4, 60), None)
+        order = random.integers(0, 60, 109)
+
+        def job(layers=layers, samples=samples, order=order, lr=lr):
+            moved = layers.copy()
+            deque(engine.present(moved, RULES[rule], samples, order, np.full(len(order), lr)), 0)
+            return moved.W21
+
+        agree(job)
+
+
+@each_kind
+def test_winners(kind, force):
+    for S1, R in SIZES:
+        layers, X, _ = case(kind, S1, R, Q=601)  # enough for the screen to rest and come back
+        force("core")
+        expected = engine.winners(layers, X.T)
+        force("engine")
+        for P in layouts(X):
+            np.testing.assert_array_equal(engine.winners(layers, P), expected)
+
+
+@each_kind
+def test_distances(kind, agree):
+    for (S1, R), P in zip(SIZES, range(3), strict=True):
+        layers, X, _ = case(kind, S1, R, Q=70)
+        P = list(layouts(X))[P]
+        agree(lambda layers=layers, P=P: engine.distances(layers, P))
+        agree(lambda layers=layers, P=P: engine.class_distances(layers, P))  # 131 are searched
+
+
+@pytest.mark.parametrize("function", [engine.winners, engine.distances, engine.class_distances])
+@pytest.mark.parametrize("shape", [(11,), (11, 11), (3, 11, 11)])
+@pytest.mark.parametrize("vast", ["nothing", "a sample", "a neuron"])
+def test_a_metric_even_if_its_projection_overflows(function, shape, vast, agree):
+    layers, X, random = case(plain, 21, 11, Q=70)
+    layers.metric = Metric(random.normal(size=shape), np.ones(11))
+    if vast != "nothing":
+        layers.metric.omega[..., :2] *= 1e200
+        X[:, :2] = layers.W21[:, :2] = 0
+        X[40, :2] = 1e140
+        layers.W21[5, :2] = 1e140 if vast == "a neuron" else 0
+    agree(lambda: function(layers, X.T))
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -2 * engine.LARGEST])
+def test_a_bad_value_anywhere_reaches_the_vet(value, force):
+    def vet(P):
+        raise ValueError
+
+    force("engine")
+    for raw in (0, 1e4):  # the screen is at work, or at rest
+        layers, X, random = case(plain, 45, 11, Q=70)
+        for points in (X, layers.W21):
+            points[:, 0] += raw * random.integers(0, 2, len(points))
+        engine.winners(layers, X.T, vet)
+        for place in [(0, 0), (37, 4), (69, 10), (slice(None), 3)]:
+            spoilt = X.copy()
+            spoilt[place] = value
+            for P in layouts(spoilt):
+                with pytest.raises(ValueError):
+                    engine.winners(layers, P, vet)
+
+
+def test_no_samples(agree):
+    layers, X, _ = case(plain, 131, 3, Q=0)
+    for function in (engine.winners, engine.distances, engine.class_distances):
+        agree(lambda function=function: function(layers, X.T))

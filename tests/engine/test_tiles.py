@@ -1,0 +1,80 @@
+"""Every CPU's tile gives the core's results on this machine, and fits that CPU's registers."""
+
+import re
+from pathlib import Path
+
+import pytest
+from llvmlite import binding
+from support import output_of
+
+from lvqnet.engine import cpu
+
+X86, ARM = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
+CPUS = {  # lanes and registers; LLVM's target; the multiplication of a whole register
+    "AVX-512": ((16, 32), X86, "skylake-avx512", r"vfmadd\w+ps.*%zmm"),
+    "AVX2": ((8, 16), X86, "haswell", r"vfmadd\w+ps.*%ymm"),
+    "NEON": ((4, 32), ARM, "neoverse-n1", r"fmla\s+v\d+\.4s"),
+    "SSE": ((4, 16), X86, "x86-64", r"mulps.*%xmm"),
+}
+
+# A fresh process, because a tile is fixed when the engine is imported. Its IR is left unoptimised.
+WITH_TILE = """
+import sys, numba, numpy as np, pytest
+from lvqnet.engine import cpu
+is_own, (cpu.WIDTH, cpu.HEIGHT) = (cpu.WIDTH, cpu.HEIGHT) == {tile}, {tile}
+from lvqnet.engine.tile import score_tile
+
+@numba.njit
+def score(weights, half_lengths, panel, scores):
+    for first in range(0, len(scores), cpu.HEIGHT):
+        score_tile(weights, half_lengths, first, panel, len(panel), scores)
+
+matrix = numba.float32[:, ::1]
+score.compile((matrix, numba.float32[::1], matrix, matrix))
+with open("tile.ll", "w", encoding="utf-8") as file:
+    file.write(score.inspect_llvm(score.signatures[0]))
+assert is_own or pytest.main(["-qx", "-p", "no:cacheprovider", {tests!r}]) == 0, "see above"
+"""
+
+
+def inner_loops(code, triple, name):
+    """Compile LLVM's IR for a CPU, and return the assembly of each loop that holds no other."""
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    machine = binding.Target.from_triple(triple).create_target_machine(name, opt=3)
+    module = binding.parse_assembly(code)
+    module.triple, module.data_layout = triple, str(machine.target_data)
+    builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(3))
+    builder.getModulePassManager().run(module, builder)
+    machine.set_asm_verbosity(True)  # which marks each spill and reload
+    loop = r"^(\.LBB\w+):.*\n((?:[ \t].*\n)*?\t\S+\t.*\1)$"
+    return [body for _, body in re.findall(loop, machine.emit_assembly(module), re.MULTILINE)]
+
+
+@pytest.mark.parametrize("name", CPUS)
+def test_a_cpus_tile(name, tmp_path):
+    unit, triple, target, multiplication = CPUS[name]
+    tile, tests = cpu.tile(*unit), str(Path(__file__).with_name("test_blocks.py"))
+    code = WITH_TILE.format(tile=tile, tests=tests)
+    output_of("-c", code, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_OPT="0")
+
+    loops = inner_loops(Path("tile.ll").read_text("utf-8"), triple, target)
+    loop = max(loops, key=lambda loop: len(re.findall(multiplication, loop)))
+    assert len(re.findall(multiplication, loop)) >= 2 * tile[1]
+    assert not re.search(r"(16|32|64)-byte (Folded )?(Spill|Reload)", loop)
+
+
+@pytest.mark.parametrize(
+    ("triple", "features", "name"),
+    [
+        (X86, "+avx,+avx2,+avx512f", "AVX-512"),
+        (X86, "+avx,+avx2,-avx512f", "AVX2"),
+        (X86, "-avx,+sse2", "SSE"),
+        (ARM, "+neon", "NEON"),
+        ("arm64-apple-darwin", "", "NEON"),
+    ],
+)
+def test_the_vector_unit_follows_numbas_target(triple, features, name, monkeypatch):
+    codegen = type(cpu.cpu_target.target_context.codegen())
+    monkeypatch.setattr(codegen, "magic_tuple", lambda _: (triple, "", features))
+    assert cpu.vector_unit() == CPUS[name][0]
