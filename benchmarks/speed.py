@@ -1,24 +1,46 @@
-"""Print the speed tables of docs/performance.md: python benchmarks/speed.py
+"""Print the tables of docs/performance.md: python benchmarks/speed.py [OLDER_CHECKOUT]
 
-Needs R with its class package, and `pip install -r benchmarks/requirements.txt`.
+Needs R with its class package, and `pip install -r benchmarks/requirements.txt`. Given the folder
+of an older lvqnet, it also times the same jobs there.
 """
 
+import argparse
 import os
 import subprocess
 import sys
 import tempfile
 import tracemalloc
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import ceiling
 import faiss
 import numpy as np
+from scipy.spatial.distance import cdist
 from workloads import WORKLOADS, Workload, medians, print_table, timed
 
-from lvqnet import ind2vec, init, sim, train
+from lvqnet import Network, dist, ind2vec, init, iris_dataset, sim, train
+from lvqnet.core.distance import Metric
+from lvqnet.engine import cpu, loading
+from lvqnet.estimator import LVQClassifier
+from lvqnet.toolbox.network import layers_of, with_layers
 
+HERE = Path(__file__).resolve().parent
 THREADS = 2
+
+
+@contextmanager
+def session(command, **environment):
+    """Yield a function that sends a request to a process and returns the seconds in its answer."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, env=os.environ | environment, **pipes) as process:
+
+        def ask(request):
+            print(request, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield ask
 
 
 @contextmanager
@@ -26,16 +48,8 @@ def r_session(workload, P, classes):
     """Yield a function that has R run some epochs and returns the seconds that they took."""
     with tempfile.TemporaryDirectory() as folder:
         np.vstack([P, classes]).tofile(f"{folder}/data")
-        script = Path(__file__).with_name("peer.R")
-        command = ["Rscript", script, f"{folder}/data", *map(str, workload[1:4])]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, text=True, **pipes) as process:
-
-            def run(epochs):
-                print(epochs, file=process.stdin, flush=True)
-                return float(process.stdout.readline())
-
-            yield run
+        with session(["Rscript", HERE / "peer.R", f"{folder}/data", *map(str, workload[1:4])]) as R:
+            yield R
 
 
 def training_row(workload, limit):
@@ -49,7 +63,7 @@ def training_row(workload, limit):
     r_epochs = epochs if workload.name == "tiny" else 1  # R does the same work in every epoch
     with r_session(workload, P, classes) as run_r:
         contestants = {name: timed(train, net, P, T) for name, net in nets.items()}
-        seconds = medians({"R": lambda: run_r(r_epochs) / r_epochs, **contestants}, rounds=7)
+        seconds = medians({"R": lambda: run_r(r_epochs) / r_epochs, **contestants}, rounds=5)
     epoch = seconds["lv1"] / epochs
     # An update pass can use one core and an evaluation pass all of them.
     least = P.size * workload.neurons * (1 + (1 + 1 / epochs) / THREADS) / limit
@@ -91,22 +105,108 @@ def search_row(workload, limit):
     ]
 
 
+def awkward_row(workload):
+    P, classes = workload.data()
+    outlier, raw = P.copy(), P.copy()
+    outlier[0, 0] = 1e7
+    raw[0] = np.random.default_rng(1).integers(0, 2, workload.samples) * 1e4
+    net, R = workload.network(P, classes), workload.features
+    cases = {
+        "clean": timed(sim, net, P),
+        "outlier": timed(sim, net, outlier),
+        "raw": timed(sim, workload.network(raw, classes), raw),
+    }
+    shapes = [R, (R, R), (workload.classes, R, R)]
+    for shape in shapes if R < 100 else shapes[:2]:
+        layers = layers_of(net).copy()
+        layers.metric = Metric(np.random.default_rng(2).normal(size=shape), np.ones(R))
+        cases[shape] = timed(sim, with_layers(net, layers), P)
+    seconds = medians(cases, rounds=9)
+    ratios = [f"{seconds[case] / seconds['clean']:.1f}" for case in cases if case != "clean"]
+    return [workload.name, *ratios, *["not timed"] * (5 - len(ratios))]
+
+
+def distance_row(workload):
+    P, classes = workload.data()
+    W21, X = P[:, : workload.neurons].T.copy(), P.T.copy()
+    model = LVQClassifier(prototypes_per_class=workload.neurons // workload.classes, epochs=1)
+    model.fit(X[: 2 * workload.neurons], classes[: 2 * workload.neurons])
+    assert model.transform(X[:1]).shape == (1, workload.neurons)
+    contestants = {
+        "cdist": timed(cdist, W21, X),
+        "dist": timed(dist, W21, P),
+        "transform": timed(model.transform, X),
+    }
+    seconds = medians(contestants, rounds=5)
+    ratios = [f"**{seconds['cdist'] / seconds[name]:.1f}**" for name in ("dist", "transform")]
+    return [workload.name, f"{seconds['cdist'] * 1e3:.3g}", *ratios]
+
+
 def python(code, **environment):
-    command = [sys.executable, "-c", code]
-    return subprocess.check_output(command, env=os.environ | environment, text=True)
+    subprocess.check_call([sys.executable, "-c", code], env=os.environ | environment)
 
 
 def start_up_rows():
-    imports = {name: timed(python, f"import {name}") for name in ("numpy", "lvqnet")}
-    seconds = medians(imports, rounds=21)
-    iris = "from lvqnet import iris_dataset, lvqnet, train; train(lvqnet(10), *iris_dataset())"
-    with tempfile.TemporaryDirectory() as cache:
-        first, second = (timed(lambda: python(iris, NUMBA_CACHE_DIR=cache))() for _ in range(2))
-    return [
-        ["`import lvqnet` / `import numpy`", f"{seconds['lvqnet'] / seconds['numpy']:.2f}"],
-        ["first run on iris, which compiles", f"{first:.1f} s"],
-        ["later runs", f"{second:.1f} s"],
-    ]
+    iris = """
+import sys
+from lvqnet import iris_dataset, lvqnet, train
+net = lvqnet(10, as_matlab=True)
+net.trainParam.epochs = 50
+train(net, *iris_dataset())
+assert "numba" not in sys.modules
+"""
+    engine = "from lvqnet.engine import loading; loading.load(['search', 'epoch', 'learnlv1'])"
+    with tempfile.TemporaryDirectory() as folder:
+        run = partial(python, NUMBA_CACHE_DIR=folder)
+        programs = {
+            "`import numpy`": "import numpy",
+            "`import lvqnet` with `train`": "from lvqnet import train",
+            "50 epochs on iris, with an empty cache": iris,
+        }
+        seconds = medians({name: timed(run, code) for name, code in programs.items()}, rounds=11)
+        seconds["compiling the engine for `train`"] = timed(run, engine)()
+        seconds |= medians({"loading it from the cache": timed(run, engine)}, rounds=3)
+    unit = seconds["`import numpy`"]
+    return [[name, f"{time:.2f}", f"{time / unit:.1f}"] for name, time in seconds.items()]
+
+
+def plain_lvq1(W21, W32, p, t, lr=0.01):
+    k = ((W21 - p) ** 2).sum(axis=1).argmin()
+    dW21 = np.zeros_like(W21)
+    dW21[k] = (lr if W32[:, k] @ t else -lr) * (p - W21[k])
+    return dW21
+
+
+def own_rule_ratio(epochs=20):
+    P, T = iris_dataset()
+    net = Network(P.T[::15], T[:, ::15])
+    net.learnFcn, net.trainParam = plain_lvq1, {"epochs": epochs, "goal": -1, "showWindow": False}
+
+    def bare_loop():
+        W21, W32 = net.W21.copy(), net.W32
+        for q in np.random.default_rng(0).integers(0, 150, 150 * epochs):
+            W21 += plain_lvq1(W21, W32, P[:, q], T[:, q])
+
+    seconds = medians({"train": timed(train, net, P, T), "bare": timed(bare_loop)}, rounds=21)
+    return seconds["train"] / seconds["bare"]
+
+
+def version_rows(older):
+    """Run each job in a process for this checkout, and in one for the older."""
+    jobs = {f"`train`, {w.name}": f"train {w.name}" for w in WORKLOADS}
+    jobs |= {f"`{f}`, {w.name}": f"{f} {w.name}" for f in ("sim", "scores") for w in WORKLOADS[1:]}
+    jobs |= {"one epoch on iris": "train iris", "`partial_fit` on one sample": "partial_fit iris"}
+    with ExitStack() as stack:
+        start = partial(session, [sys.executable, HERE / "jobs.py"])
+        versions = {"now": stack.enter_context(start(PYTHONPATH=str(HERE.parent)))}
+        if older:
+            cache = stack.enter_context(tempfile.TemporaryDirectory())
+            versions["older"] = stack.enter_context(start(PYTHONPATH=older, NUMBA_CACHE_DIR=cache))
+        for name, job in jobs.items():
+            rounds = 5 if job in ("train wide", "train many") else 15
+            seconds = medians({key: partial(ask, job) for key, ask in versions.items()}, rounds)
+            ratio = [f"**{seconds['older'] / seconds['now']:.1f}**"] if older else []
+            yield [name, *(f"{time * 1e3:.3g}" for time in seconds.values()), *ratio]
 
 
 def peak_bytes(function, *arguments):
@@ -139,9 +239,16 @@ def growth_rows():
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("older", nargs="?", help="the folder of an older checkout")
+    older = parser.parse_args().older
+    if older and not Path(older, "lvqnet").is_dir():
+        parser.error(f"{older} holds no lvqnet folder")
+    loading.load(["search", "epoch", "pairs", "learnlv1", "learnlv2"])
     os.environ["OMP_NUM_THREADS"] = str(THREADS)
     faiss.omp_set_num_threads(THREADS)
     limit = ceiling.multiply_adds_per_second()
+    print(f"Tile: {cpu.WIDTH} samples x {cpu.HEIGHT} neurons")
     print(f"Arithmetic limit: {limit / 1e9:.1f} billion float32 multiply-adds a second a core")
     print_table(
         "One epoch with its evaluation",
@@ -155,7 +262,21 @@ def main():
          "Share of the limit"],
         [search_row(workload, limit) for workload in WORKLOADS[1:]],
     )  # fmt: skip
-    print_table("Start-up", ["Whole process", "Time"], start_up_rows())
+    print_table(
+        "The time of `sim`, where clean data and the Euclidean distance take 1",
+        ["Workload", "One value of 1e7", "One input 0 or 10,000", "Diagonal metric", "One matrix",
+         "A matrix a class"],
+        [awkward_row(workload) for workload in WORKLOADS[1:]],
+    )  # fmt: skip
+    print_table(
+        "Every distance",
+        ["Workload", "`cdist`, ms", "`dist`, times as fast", "`transform`, times as fast"],
+        [distance_row(workload) for workload in WORKLOADS[1:]],
+    )
+    print_table("Start-up", ["Whole process", "Seconds", "Times `import numpy`"], start_up_rows())
+    print(f"\nA rule of your own: {own_rule_ratio():.1f} times a bare loop")
+    against = ["Older, ms", "Times as fast"] if older else []
+    print_table("Whole calls", ["Call", "Now, ms", *against], list(version_rows(older)))
     print_table(
         "From 100,000 to 1,000,000 samples (32 features, 1,000 neurons)",
         ["Call", "Time grows", "Peak memory grows", "Peak / size of P"],
