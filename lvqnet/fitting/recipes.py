@@ -20,11 +20,21 @@ class Recipe(NamedTuple):
     steepness: float
     penalty: float
 
+    @property
+    def handicap(self) -> float:
+        """What its log loss is multiplied by when recipes are compared.
+
+        On noisy data, a steep cost gains from giving useless inputs weight, because they shrink
+        every margin. That spoils the relevances, so a steep recipe has to be clearly better.
+        """
+        return 1 + 0.03 * math.log(self.steepness)
+
 
 # One prototype a class suits few or noisy samples; several suit curved borders.
 _USUAL = [
-    Recipe("diagonal", 1, 8, 1),
-    Recipe("diagonal", 1, 5, 0.03),  # free enough to find a few useful inputs among thousands
+    Recipe("diagonal", 1, 0.6, 0.03),
+    Recipe("diagonal", 1, 1.5, 0.03),  # free enough to find a few useful inputs among thousands
+    Recipe("diagonal", 1, 6, 1),
     Recipe("matrix", 1, 3, 1),
     Recipe("local", 1, 6, 3),
     Recipe("diagonal", 3, 5, 1),
@@ -33,6 +43,7 @@ _USUAL = [
 _OTHERS = [
     *(Recipe("euclidean", prototypes, 8, 0) for prototypes in (1, 3, 8)),
     Recipe("diagonal", 8, 8, 1),
+    Recipe("matrix", 1, 1, 1),
     Recipe("matrix", 3, 5, 3),
     Recipe("matrix", 8, 8, 3),
     Recipe("local", 1, 2, 10),

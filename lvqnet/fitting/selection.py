@@ -13,6 +13,7 @@ from ..core.distance import Metric
 from ..core.layers import Layers
 from ..toolbox import checks
 from ..toolbox.data import Labelled, labelled
+from ..toolbox.magnitudes import measured
 from ..toolbox.network import Network, blank, with_layers
 from ..toolbox.progress import ProgressBar
 from ..toolbox.stream import Seed, Stream, stream_for
@@ -120,9 +121,10 @@ def fit_metric(
     if len(lost_classes(targets, layers.outputs(winners))):
         winners = keep_every_class(layers, P, targets, winners)
         warn_if_lost(targets, layers.outputs(winners), data.classNames)
-    W21.clip(P.min(axis=1), P.max(axis=1), out=W21)  # undoing the standardising rounds
+    box = measured(P)
+    W21.clip(*box.T, out=W21)  # undoing the standardising rounds
 
-    net = with_layers(blank(len(W21)), layers)
+    net = with_layers(blank(len(W21)), layers, ranges=box)
     net.inputNames, net.classNames = data.inputNames, data.classNames
     return net
 
@@ -157,7 +159,7 @@ def _choose(
             squared = Quadratic(model, rows.subset(new)).by_class(S2)
             costs[recipe] = np.hstack([costs[recipe], np.log(squared + TINY)])
             found = calibrate(costs[recipe], rows.targets[held], rows.weights[held])
-            temperatures[recipe], losses[recipe] = found
+            temperatures[recipe], losses[recipe] = found[0], found[1] * recipe.handicap
             bar.show(fold * len(recipes) + len(losses))
         # A recipe that is about two standard errors behind sits out the other folds.
         best = min(losses, key=losses.__getitem__)

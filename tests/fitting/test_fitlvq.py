@@ -38,6 +38,7 @@ def test_each_metric(metric):
     net = iris_net(metric)
     assert net.metric.omega.shape == SHAPES[metric]
     assert accuracy(net) > 0.95
+    assert np.array_equal(net.inputRange, np.column_stack([P.min(axis=1), P.max(axis=1)]))
     assert np.allclose(net.metric.scale, P.std(axis=1))
     assert np.allclose(relevances(net), 0.25) == (metric == "euclidean")
     mean = relevance_matrix(net)
@@ -58,6 +59,14 @@ def test_it_finds_a_curved_border_and_the_inputs_that_make_it(metric):
     net = fitlvq(samples, ind2vec(classes), metric=metric)
     assert accuracy(net, *xor(1000, seed=1)) > 0.93
     assert relevances(net)[:2].sum() > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_gets_little_relevance_where_classes_overlap(seed):
+    classes, samples = np.arange(600) % 2 + 1, np.random.default_rng(seed).normal(size=(8, 600))
+    samples[:2] += np.outer([1, 0.6], classes)
+    shares = relevances(fitlvq(samples, ind2vec(classes)))
+    assert shares[0] > shares[1] > shares[2:].max()
 
 
 def test_probabilities_are_calibrated_on_samples_that_were_not_learned():
