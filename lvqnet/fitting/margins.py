@@ -66,7 +66,7 @@ class Quadratic:
 
     def parts(self, neurons: Ints | slice) -> Iterator[slice]:
         """Yield, for each L, which of these neurons use it. They must be in rising order."""
-        edges = np.searchsorted(self.matrix_of[neurons], np.arange(len(self.L) + 1))
+        edges = self.matrix_of[neurons].searchsorted(np.arange(len(self.L) + 1))
         return (slice(*ends) for ends in pairwise(edges.tolist()))
 
     def times_L(self, vectors: Reals) -> Reals:
@@ -116,13 +116,15 @@ def cost_and_gradients(model: Model, rows: Rows, recipe: Recipe) -> tuple[float,
 
         # The chain rule, from the cost to a and b, and on to L and W, one neuron after another.
         slope = weights * recipe.steepness * growth / (1 + growth) * 2 / (a + b) ** 2
-        neurons, by_squared = np.append(right, wrong), np.append(slope * b, -slope * a)
+        neurons = np.concatenate([right, wrong])
+        by_squared = np.concatenate([slope * b, -slope * a], dtype=X.dtype)
         order = neurons.astype(np.min_scalar_type(len(pulls))).argsort(kind="stable")  # radix sort
         neurons = neurons[order]
-        offsets = X.take(order % len(X), axis=0) - form.W.take(neurons, axis=0)
-        weighted = offsets * by_squared[order, None].astype(X.dtype)
-        firsts = np.flatnonzero(np.diff(neurons, prepend=-1))
-        pulls[neurons[firsts]] += np.add.reduceat(weighted, firsts)
+        offsets = X.take(order, axis=0, mode="wrap")
+        offsets -= form.W.take(neurons, axis=0)
+        weighted = offsets * by_squared[order, None]
+        [used] = np.bincount(neurons).nonzero()
+        pulls[used] += np.add.reduceat(weighted, neurons.searchsorted(used))
         if form.is_diagonal:
             by_L += np.einsum("qr,qr->r", weighted, offsets)
         else:
@@ -172,7 +174,8 @@ def optimise(starts: list[Model], rows: Rows, recipe: Recipe) -> Model:
         model = model_at(point)
         cost, by_W, by_omega = cost_and_gradients(model, rows, recipe)
         is_free = point[:split] == model.W.ravel()
-        return cost, np.append(by_W.ravel() * is_free, by_omega * (recipe.metric != "euclidean"))
+        by_omega *= recipe.metric != "euclidean"
+        return cost, np.concatenate([by_W.ravel() * is_free, by_omega.ravel()])
 
     found = minimize(
         objective,
