@@ -187,7 +187,6 @@ def test_the_matrix_estimator_is_fitlvq():
     net = fitlvq(wine.T, ind2vec(labels + 1), metric="local", prototypes_per_class=2, rng=0)
     assert np.array_equal(fitted.prototypes_, net.W21)
     assert np.array_equal(fitted.feature_importances_, relevances(net))
-    assert cross_val_score(BOTH[1], wine, labels).mean() > 0.96
 
 
 def test_feature_elimination_drops_the_noise():

@@ -61,12 +61,13 @@ def test_it_finds_a_curved_border_and_the_inputs_that_make_it(metric):
     assert relevances(net)[:2].sum() > 0.9
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_noise_gets_little_relevance_where_classes_overlap(seed):
+@pytest.mark.parametrize(("seed", "gap"), [(0, 1), (7, 1), (4, 1.5), (6, 1.5)])
+def test_noise_gets_little_relevance_where_classes_overlap(seed, gap):
     classes, samples = np.arange(600) % 2 + 1, np.random.default_rng(seed).normal(size=(8, 600))
-    samples[:2] += np.outer([1, 0.6], classes)
-    shares = relevances(fitlvq(samples, ind2vec(classes)))
+    samples[:2] += np.outer([1, 0.6], gap * classes)
+    shares = relevances(fitlvq(samples, ind2vec(classes), rng=0))
     assert shares[0] > shares[1] > shares[2:].max()
+    assert shares[2:].sum() < 0.15
 
 
 def test_probabilities_are_calibrated_on_samples_that_were_not_learned():

@@ -54,6 +54,14 @@ def test_the_gradient_is_the_costs_slope(metric):
     )
 
 
+def test_prototypes_stay_within_the_samples():
+    samples = np.random.default_rng(0).exponential(size=(200, 2)) ** 2
+    rows = Rows(samples, 1 + (samples[:, 0] > samples[:, 1]), np.ones(200))
+    start = Model(np.array([[0.5, 2], [2, 0.5]]), np.array([1, 2]), np.ones(2))
+    W = margins.optimise([start], rows, Recipe("euclidean", 1, 1, 0)).W
+    assert W.diagonal().tolist() == samples.min(axis=0).tolist()  # they would go below 0
+
+
 def drawn_from(costs, temperature, random):
     return (log_softmax(costs, temperature) + random.gumbel(size=costs.shape)).argmax(axis=0) + 1
 
