@@ -19,9 +19,6 @@ from ..toolbox.data import Labelled
 from ..toolbox.simulation import scores
 from .base import Labels, PrototypeClassifier, as_decision
 
-# Beside the mean. A lighter sample would hardly ever be drawn, yet it would hold ground.
-_LEAST_WEIGHT = 1e-6
-
 
 class LVQClassifier(PrototypeClassifier):
     """Prototypes under the Euclidean distance, by any rule. Put a scaler before it.
@@ -166,7 +163,7 @@ class LVQClassifier(PrototypeClassifier):
         """Return a first training set without its weightless samples, and the others' weights."""
         P, targets = samples.T, np.searchsorted(classes, labels) + 1
         weights = self._weights(sample_weight, classes, targets)
-        is_kept = relative("sample_weight", weights) >= _LEAST_WEIGHT
+        is_kept = relative("sample_weight", weights) > 0
         if not is_kept.all():
             P, targets, weights = samples[is_kept].T, targets[is_kept], weights[is_kept]
         if wild := unmeasurable(P):

@@ -7,6 +7,9 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..toolbox import checks, matrices
 
+# Beside the mean. A lighter sample has no pull, yet a prototype placed on it would hold ground.
+_LEAST_WEIGHT = 1e-6
+
 
 def is_auto(value: Any) -> bool:
     """Whether an argument is "auto". It may be an array, which == would compare cell by cell."""
@@ -28,10 +31,11 @@ def sample_weights(name: str, value: Any, Q: int) -> Floats:
 
 
 def relative(name: str, weights: Floats) -> Floats:
-    """Scale weights so that those above 0 average 1."""
+    """Scale weights so that those above 0 average 1. Negligible ones become 0."""
     if not weights.any():
         raise ValueError(f"{name} must hold at least one weight above zero, got only zeros")
     scaled: Floats = weights / weights.max()
+    scaled[scaled < _LEAST_WEIGHT * scaled[scaled > 0].mean()] = 0
     scaled /= scaled[scaled > 0].mean()
     return scaled
 
