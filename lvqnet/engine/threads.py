@@ -10,8 +10,9 @@ import numba
 
 from .cpu import WIDTH
 
-_WORK_PER_CALL = 500_000_000  # multiply-adds between two chances to notice Ctrl-C
-_WORK_PER_THREAD = 15_000_000  # less is done sooner than a thread starts
+_WORK_PER_CALL = 150_000_000  # multiply-adds: few, to notice Ctrl-C and to even out the threads
+_WORK_PER_THREAD = 50_000_000  # less is done sooner than a thread starts
+_ITEMS_PER_CALL = 512  # at least, since each call first copies the weights
 
 
 def thread_limit() -> int:
@@ -23,8 +24,9 @@ def thread_limit() -> int:
 
 def slices(count: int, work_each: int, parts: int = 1) -> list[slice]:
     """Cut `count` items into short runs of whole blocks; into a multiple of `parts` runs."""
-    runs = parts * -(-count * work_each // (parts * _WORK_PER_CALL))
-    length = WIDTH * max(1, -(-count // (WIDTH * max(runs, 1))))
+    longest = max(_WORK_PER_CALL // work_each, _ITEMS_PER_CALL)
+    runs = parts * max(1, -(-count // (parts * longest)))
+    length = WIDTH * max(1, -(-count // (WIDTH * runs)))
     return [slice(start, start + length) for start in range(0, count, length)]
 
 
