@@ -23,10 +23,8 @@ def compet(Hv: Floats) -> Ints:
 
 
 def one_hot(numbers: Ints, rows: int) -> Floats:
-    """Return a column for each number, with a 1 in that row, counted from 1."""
-    columns = np.zeros((rows + 1, len(numbers)))
-    columns[numbers, np.arange(len(numbers))] = 1
-    return columns[1:]  # NO_CLASS leaves only zeros
+    """Return a column for each number, with a 1 in that row, counted from 1; none for NO_CLASS."""
+    return np.asarray(np.arange(1, rows + 1)[:, None] == numbers, float)
 
 
 @dataclass(slots=True)

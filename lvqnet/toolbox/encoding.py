@@ -42,11 +42,10 @@ def target_classes(T: Any, name: str = "T") -> Ints:
         if (np.diff(T.indptr) == 1).all() and (T.data == 1).all():
             return np.asarray(T.indices, np.int64) + 1
     else:
-        # If the 1s are where this sum says, and nothing else is non-zero, T is sound.
-        rows = np.einsum("k,kq->q", np.arange(S2, dtype=float), T)
-        rows = np.fmin(np.fmax(rows, 0), S2 - 1).astype(np.int64)
-        if np.count_nonzero(T[rows, np.arange(Q)] == 1) == Q == np.count_nonzero(T):
-            return np.asarray(rows + 1)
+        # With Q entries that are not 0, and columns that sum to 1, each column has a single 1.
+        sums, classes = np.einsum("ik,kq->iq", np.array([[1.0] * S2, range(1, S2 + 1)]), T)
+        if np.count_nonzero(sums == 1) == Q == np.count_nonzero(T):
+            return np.asarray(classes, np.int64)
 
     ones = T == 1
     q = int(np.argmax((np.ravel(ones.sum(axis=0)) != 1) | (np.ravel((T != 0).sum(axis=0)) != 1)))

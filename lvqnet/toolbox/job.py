@@ -120,7 +120,7 @@ class Job:
     def network(self, epoch: Epoch) -> Network:
         """Return a new network with an epoch's weights, and the record so far."""
         record, samples = self.run.record, self.run.samples
-        trainInd, valInd, testInd = (positions.copy() for positions in samples.sets)
+        trainInd, valInd, testInd = map(np.array, samples.sets)
         tr = TrainingRecord(
             perf=np.array(record.perf),
             vperf=np.array(record.vperf),
@@ -132,7 +132,7 @@ class Job:
             trainInd=trainInd,
             valInd=valInd,
             testInd=testInd,
-            hits=np.bincount(epoch.winners[trainInd], minlength=self.net.hiddenSize),
+            hits=np.bincount(epoch.winners[trainInd], minlength=len(epoch.layers.W21)),
             target_shape=(epoch.layers.S2, len(samples.targets)),
         )
         untouched = self.from_midpoint and epoch.number == 0
