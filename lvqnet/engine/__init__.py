@@ -54,7 +54,7 @@ def present(
 ) -> Iterator[loop.Update | None]:
     """`core.loop.present`. Compiled, it shows no updates: it yields None now and then."""
     seconds = choice.core_seconds(layers, updates=len(order))
-    if isinstance(rule, Rule) and choice.pays(("epoch", rule.name), seconds):
+    if isinstance(rule, Rule) and choice.pays(("search", "epoch", rule.name), seconds):
         from . import twins
 
         return twins.present(layers, rule, samples, order, rates)
