@@ -13,6 +13,7 @@ from ..core.loop import Samples
 from ..toolbox.data import Labelled
 from ..toolbox.network import Network, layers_of, rule_of, with_layers
 from ..toolbox.own_rule import for_the_loop
+from ..toolbox.ranges import box_of
 from ..toolbox.stream import Stream, permutation
 from .learner import (
     Batch,
@@ -146,5 +147,4 @@ def _presented(learner: Learner, net: Network, layers: Layers, batch: Batch) -> 
 
 
 def _joined(box: Floats, P: Floats) -> Floats:
-    both = np.concatenate([box, P], axis=1)
-    return np.array([both.min(axis=1), both.max(axis=1)]).T
+    return box_of(np.concatenate([box, P], axis=1))

@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Ints
 from ..core.layers import NO_CLASS
 from ..toolbox import checks, matrices
-from ..toolbox.encoding import target_classes
+from ..toolbox.encoding import target_classes, unmasked
 from ..toolbox.names import checked_names, row_names
 
 
@@ -79,9 +79,8 @@ def _read(name: str, value: Any, is_one_sample: bool | None = None) -> _Argument
         matrices.require_finite(name, np.where(np.isnan(row) & name.startswith("T"), 0, row))
         return _Argument(name, row[0])
     if name.startswith("T"):
-        masked = np.isnan(array).all(axis=0)
-        classes = target_classes(np.where(masked, np.eye(len(array), 1), array), name)
-        return _Argument(name, np.where(masked, np.nan, classes), len(array))
+        array, masked = unmasked(array)
+        return _Argument(name, np.where(masked, np.nan, target_classes(array, name)), len(array))
     winners = matrices.rankable(name, array).argmax(axis=0) + 1
     return _Argument(name, np.where(array.any(axis=0), winners, NO_CLASS), len(array))
 

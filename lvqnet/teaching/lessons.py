@@ -8,13 +8,12 @@ from numpy.typing import ArrayLike
 from ..core.arrays import Floats, Ints
 from ..core.rules import RULES
 from ..toolbox import checks
-from ..toolbox.building import lvqnet, ready_for
+from ..toolbox.building import lvqnet, placed, ready_for
 from ..toolbox.data import labelled
 from ..toolbox.datasets import iris_dataset
 from ..toolbox.encoding import ind2vec
 from ..toolbox.network import Network, as_network, layers_of, refuse_metric, rule_of
 from ..toolbox.ranges import at_middle, minmax
-from ..toolbox.starts import place_neurons
 from ..toolbox.stream import stream_for
 
 Lesson: TypeAlias = dict[str, Any]  # page/scene.js gives its fields
@@ -44,10 +43,8 @@ def own_lesson(net: Network | None, P: ArrayLike | None, T: ArrayLike | None) ->
     net = lvqnet(2 * data.S2, 0.1) if net is None else net
     _require_fit(neurons=net.hiddenSize)
     net = ready_for(net, data)
-    if net.waiting and net.initFcn != "midpoint":
-        layers, everything = layers_of(net).copy(), np.arange(len(data.targets))
-        place_neurons(net.initFcn, layers, data.P, data.targets, everything, stream_for(0))
-        net.W21 = layers.W21
+    if net.waiting:
+        net = placed(net, data, stream_for(0))
     return _lesson("Lesson", _HINT, net, data.P, data.targets)
 
 

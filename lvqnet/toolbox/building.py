@@ -11,11 +11,11 @@ from ..core.layers import Layers
 from . import checks, matrices
 from .data import Labelled, labelled
 from .network import Network, blank, layers_of, refuse_metric, with_layers
-from .ranges import at_middle, minmax
+from .ranges import at_middle, box_of, minmax
 from .settings import FRACTION
 from .shares import class_shares, deal_neurons
 from .starts import place_neurons
-from .stream import stream_for
+from .stream import Stream, stream_for
 
 _MATLABS_RATE = 0.01
 
@@ -75,7 +75,7 @@ def newlvq(
     S1 = checks.whole("S1", S1, 1, checks.MAX_NEURONS)
     net = blank(S1, checks.switch("as_matlab", as_matlab))
     net = _with_rule(net, None if lr is None else FRACTION("lr", lr), learnFcn)
-    ranges, shares = minmax(matrices.finite_matrix("PR", PR, vector="row")), class_shares(pc)
+    ranges, shares = box_of(matrices.finite_matrix("PR", PR, vector="row")), class_shares(pc)
     return _waiting(net, ranges, deal_neurons(shares, S1, net.as_matlab), len(shares))
 
 
@@ -170,6 +170,13 @@ def ready_for(net: Network, data: Labelled) -> Network:
     return ready
 
 
+def placed(net: Network, data: Labelled, stream: Stream) -> Network:
+    """Return a waiting network as its `initFcn` places it on all the data."""
+    layers, everything = layers_of(net).copy(), np.arange(len(data.targets))
+    place_neurons(net.initFcn, layers, data.P, data.targets, everything, stream)
+    return with_layers(net, layers, waiting=net.initFcn == "midpoint")
+
+
 def _afresh(net: Network, ranges: Floats) -> Network:
     layers = layers_of(net)
     return _waiting(
@@ -201,10 +208,7 @@ def init(net: Network, P: ArrayLike | None = None, T: ArrayLike | None = None) -
     refuse_metric(net, "init")
     if P is not None and T is not None:
         data = labelled(P, T, net)
-        net = _afresh(ready_for(net, data), data.box)
-        layers, everything = layers_of(net).copy(), np.arange(len(data.targets))
-        place_neurons(net.initFcn, layers, data.P, data.targets, everything, stream_for(None))
-        return with_layers(net, layers, waiting=net.initFcn == "midpoint")
+        return placed(_afresh(ready_for(net, data), data.box), data, stream_for(None))
     if P is not None or T is not None:
         raise ValueError(
             f"init needs both P and T or neither, got only {'T' if P is None else 'P'}"

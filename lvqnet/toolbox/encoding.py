@@ -5,7 +5,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Flags, Floats, Ints
 from ..core.layers import one_hot
 from . import checks, matrices
 
@@ -59,6 +59,12 @@ def target_classes(T: Any, name: str = "T") -> Ints:
         f"{name} must have a single 1 in each column and 0 elsewhere, but it is "
         f"{checks.size(T.shape)} and sample {q} (counting from 0) has {column}.{hint}"
     )
+
+
+def unmasked(T: Floats) -> tuple[Floats, Flags]:
+    """Flag the samples whose targets are all NaN, and give them stand-ins that pass the checks."""
+    masked = np.isnan(T).all(axis=0)
+    return np.where(masked, np.eye(len(T), 1), T), np.asarray(masked)
 
 
 def ind2vec(ind: ArrayLike, n: int | None = None) -> Floats:

@@ -101,13 +101,10 @@ class Job:
         """Return the best epoch. The loop leaves out the start, which sometimes competes."""
         record, keeps_last = self.run.record, self.net.trainParam.keep == "last"
         start, best = record.score(self.start), record.score(record.best)
-        if self.net.as_matlab:
-            start_wins = keeps_last and start <= best
-        elif self.placed or (record.stop == "diverged" and not self.from_midpoint):
-            start_wins = start < best
-        else:
-            start_wins = keeps_last and start <= best
-        return self.start if start_wins else record.best
+        competes = self.placed or (record.stop == "diverged" and not self.from_midpoint)
+        if competes and not self.net.as_matlab:
+            return self.start if start < best else record.best
+        return self.start if keeps_last and start <= best else record.best  # MATLAB's way
 
     def kept(self) -> Epoch:
         """Return the epoch whose weights `train` gives back."""

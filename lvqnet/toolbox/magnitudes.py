@@ -7,13 +7,10 @@ import numpy as np
 from ..core.arrays import Floats
 from ..engine import LARGEST
 from . import checks, matrices
+from .ranges import box_of
 
 REACH = 1000  # a weight has diverged this many box sides away from the data and the start
 _SMALLEST = 1e-150  # much below this, the square of a difference vanishes
-
-
-def _box_of(P: Floats) -> Floats:
-    return np.array([np.minimum.reduce(P, axis=1), np.maximum.reduce(P, axis=1)]).T
 
 
 def _longest_side(box: Floats) -> float:
@@ -28,7 +25,7 @@ def _largest(array: Floats) -> float:
 
 def measured(P: Floats, as_matlab: bool = False) -> Floats:
     """Return each input's range, R x 2, once it is sure that the samples have distances."""
-    box = _box_of(P)
+    box = box_of(P)
     if not (_largest(box) <= LARGEST and _longest_side(box) >= _SMALLEST):
         require_measurable(P, None, as_matlab)
     return box
@@ -47,8 +44,8 @@ def require_measurable(P: Floats, W21: Floats | None = None, as_matlab: bool = F
         r, q = np.unravel_index(np.abs(P).argmax(), P.shape)
         fault = f"P must hold values within ±{LARGEST:g}, but P[{r}, {q}] is {P[r, q]:g}"
     elif W21 is None or crowded(W21):
-        points = P if W21 is None else np.column_stack([_box_of(P), W21.T])
-        if 0 < (side := _longest_side(_box_of(points))) < _SMALLEST:
+        points = P if W21 is None else np.column_stack([box_of(P), W21.T])
+        if 0 < (side := _longest_side(box_of(points))) < _SMALLEST:
             fault = f"P must span {_SMALLEST:g} or more, but its widest input spans {side:g}"
     if fault:
         fault += ". Squared distances cannot tell such neurons apart: rescale P."
@@ -69,7 +66,7 @@ def stray_test(box: Floats, start: Floats) -> Callable[[Floats], bool]:
     def strays(W21: Floats) -> bool:
         if _largest(W21 - start) < surely_near:
             return False
-        both = _box_of(np.column_stack([box, start.T]))
+        both = box_of(np.column_stack([box, start.T]))
         beyond = np.maximum(both[:, 0] - W21, W21 - both[:, 1]).max()
         return not (np.isfinite(W21).all() and beyond <= REACH * _longest_side(both))
 

@@ -11,7 +11,7 @@ from ..core.layers import NO_CLASS
 from . import checks, matrices, summaries
 from .checks import size
 from .elision import shown
-from .encoding import target_classes, target_matrix
+from .encoding import target_classes, target_matrix, unmasked
 from .names import checked_names, class_label
 
 
@@ -91,8 +91,7 @@ def _targets_and_outputs(T: ArrayLike, Y: ArrayLike) -> tuple[Ints, Floats]:
     _same_shape(targets, outputs)
     masked = np.zeros(targets.shape[1], bool)
     if not matrices.is_sparse(targets) and np.isnan(targets[0]).any():
-        masked = np.isnan(targets).all(axis=0)
-        targets = np.where(masked, np.eye(len(targets), 1), targets)
+        targets, masked = unmasked(targets)
     if len(outputs) == 1 and np.isin(row := matrices.vector("T", targets), [0, 1]).all():
         return np.where(masked, NO_CLASS, row.astype(np.int64) + 1), outputs
     return np.where(masked, NO_CLASS, target_classes(targets)), outputs

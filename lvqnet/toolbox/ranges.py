@@ -28,8 +28,12 @@ def minmax(P: ArrayLike) -> Floats:
     array([[ 0.,  2.],
            [-2.,  5.]])
     """
-    P = matrices.finite_matrix("P", P, vector="row")
-    return np.column_stack([P.min(axis=1), P.max(axis=1)])
+    return box_of(matrices.finite_matrix("P", P, vector="row")).copy()
+
+
+def box_of(P: Floats) -> Floats:
+    """`minmax`, without the checks."""
+    return np.array([np.minimum.reduce(P, axis=1), np.maximum.reduce(P, axis=1)]).T
 
 
 def midpoint(S1: int, PR: ArrayLike) -> Floats:
@@ -53,7 +57,7 @@ def midpoint(S1: int, PR: ArrayLike) -> Floats:
            [0.5, 0. ]])
     """
     S1 = checks.whole("S1", S1, 1, checks.MAX_NEURONS)
-    return at_middle(S1, minmax(matrices.finite_matrix("PR", PR, vector="row")))
+    return at_middle(S1, box_of(matrices.finite_matrix("PR", PR, vector="row")))
 
 
 def at_middle(S1: int, ranges: Floats) -> Floats:
