@@ -3,12 +3,17 @@
 from numba.core.registry import cpu_target
 
 
+def _target() -> tuple[str, list[str]]:
+    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return triple, features.split(",")
+
+
 def vector_unit() -> tuple[int, int]:
     """Return the float32 lanes in a register, and the registers, of the CPU that numba targets."""
-    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
-    if "+avx512f" in features.split(","):
+    triple, features = _target()
+    if "+avx512f" in features:
         return 16, 32
-    if "+avx" in features.split(","):
+    if "+avx" in features:
         return 8, 16
     return 4, 32 if triple.startswith(("aarch64", "arm64")) else 16
 
@@ -23,3 +28,5 @@ def tile(lanes: int, registers: int) -> tuple[int, int]:
 
 
 WIDTH, HEIGHT = tile(*vector_unit())
+# x86 multiplies and adds two pairs of int16 in the time of one pair of float32. NEON does not.
+PAIRS_PAY = _target()[0].startswith("x86")

@@ -91,7 +91,7 @@ def epoch(
         races.labels[FIRST, k] = classes[k] if by_class else 0
         races.labels[SECOND, k] = classes[k] if by_class else k  # so that k1 can be left out
     shown, kinds = 2 if contenders == TWO_NEAREST else 1, races.labels[FIRST]
-    screen = new_screen(seen_as(W21, MATRIX_IN), seen_as(samples, STRIDED_IN), shown, kinds)
+    screen = new_screen(seen_as(W21, MATRIX_IN), seen_as(samples, STRIDED_IN), order, shown, kinds)
 
     for start in range(0, len(order), WIDTH):
         for lane in range(WIDTH):

@@ -1,7 +1,7 @@
 """WIDTH numbers, one for each sample of a block, handled as one value in vector registers.
 
 numba vectorises simple loops unaided, but does not keep running sums or minima in registers.
-No operation here rounds differently from its scalar form, except `multiply_add`.
+No operation here rounds differently from its scalar form, except where it multiplies and adds.
 """
 
 from collections.abc import Callable
@@ -19,15 +19,15 @@ from .cpu import WIDTH
 Lanes: TypeAlias = Any
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
         super().__init__(f"lanes of {dtype}")
 
 
-@register_model(_LanesType)
+@register_model(LanesType)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _LanesType) -> None:
+    def __init__(self, manager: Any, kind: LanesType) -> None:
         number = manager.lookup(kind.dtype).get_value_type()
         super().__init__(manager, kind, ir.VectorType(number, WIDTH))
 
@@ -97,6 +97,11 @@ def repeat(builder: Any, number: Any, count: int = WIDTH) -> Any:
     return shuffle(builder, alone, alone, [0] * count)
 
 
+def are_integers(vector: Any) -> bool:
+    """Whether an emitted vector holds integers."""
+    return isinstance(vector.type.element, ir.IntType)
+
+
 def call(builder: Any, name: str, *vectors: Any) -> Any:
     """Emit a call to one of LLVM's own functions on vectors."""
     kind = vectors[0].type
@@ -110,7 +115,7 @@ def row_of(builder: Any, matrix: Any, row: Any) -> Any:
     return builder.gep(matrix.data, [builder.mul(row, row.type(WIDTH))])
 
 
-@operation(lambda matrix, row: _LanesType(matrix.dtype))
+@operation(lambda matrix, row: LanesType(matrix.dtype))
 def load(builder: Any, matrix: Any, row: Any) -> Any:
     """matrix[row]"""
     return read(builder, row_of(builder, matrix, row))
@@ -122,22 +127,29 @@ def store(builder: Any, matrix: Any, row: Any, lanes: Any) -> None:
     write(builder, row_of(builder, matrix, row), lanes)
 
 
-@operation(lambda matrix, *_: _LanesType(matrix.dtype))
+@operation(lambda matrix, *_: LanesType(matrix.dtype))
 def load_column(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
     """matrix[row : row + WIDTH, column], which must lie side by side in memory."""
     return read(builder, address(builder, matrix, row, column))
 
 
-@operation(_LanesType)
+@operation(LanesType)
 def spread(builder: Any, number: Any) -> Any:
     """One number in every lane."""
     return repeat(builder, number)
 
 
-@operation(_LanesType(types.float32))
+@operation(LanesType(types.float32))
 def single(builder: Any, lanes: Any) -> Any:
     """float64 lanes, rounded to float32."""
     return builder.fptrunc(lanes, ir.VectorType(ir.FloatType(), WIDTH))
+
+
+@operation(LanesType(types.float64))
+def double(builder: Any, lanes: Any) -> Any:
+    """float32 or int32 lanes, as float64."""
+    convert = builder.sitofp if are_integers(lanes) else builder.fpext
+    return convert(lanes, ir.VectorType(ir.DoubleType(), WIDTH))
 
 
 @operation()
@@ -164,6 +176,30 @@ def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
     return call(builder, "fmuladd", a, b, c)
 
 
+def emit_add_products(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """Emit `add_products`, in the form that LLVM knows as x86's pmaddwd."""
+    halves, whole = (ir.VectorType(ir.IntType(bits), 2 * WIDTH) for bits in (16, 32))
+    products = builder.mul(*(builder.sext(builder.bitcast(x, halves), whole) for x in (a, b)))
+    low, high = (shuffle(builder, products, products, [*range(i, 2 * WIDTH, 2)]) for i in (0, 1))
+    return builder.add(builder.add(low, high), c)
+
+
+@operation()
+def add_products(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """c plus the two products of a's and b's halves, where each int32 holds two int16."""
+    return emit_add_products(builder, a, b, c)
+
+
+@operation(LanesType(types.int32))
+def round_and_pair(builder: Any, factor: Any, a: Any, b: Any) -> Any:
+    """The float32 factor * a and factor * b, rounded to int16, as the two halves of an int32."""
+    # Adding this leaves the nearest integer in a float's low bits, and no overflow is undefined.
+    shift, whole = factor.type([1.5 * 2**23] * WIDTH), ir.VectorType(cgutils.int32_t, WIDTH)
+    low, high = (builder.bitcast(call(builder, "fmuladd", factor, x, shift), whole) for x in (a, b))
+    low, high = builder.and_(low, whole([0xFFFF] * WIDTH)), builder.shl(high, whole([16] * WIDTH))
+    return builder.or_(low, high)
+
+
 @operation()
 def square_root(builder: Any, a: Any) -> Any:
     """The square root of each lane."""
@@ -172,8 +208,9 @@ def square_root(builder: Any, a: Any) -> Any:
 
 @operation()
 def if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
-    """`then` in the lanes where the float a < b, and `otherwise` in the rest."""
-    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+    """`then` in the lanes where a < b, and `otherwise` in the rest."""
+    compare = builder.icmp_signed if are_integers(a) else builder.fcmp_ordered
+    return builder.select(compare("<", a, b), then, otherwise)
 
 
 @operation()

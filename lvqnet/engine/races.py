@@ -45,7 +45,8 @@ def new_races(count: int, S1: int) -> Races:
 
 
 @inner
-def _enter(standing: tuple[Lanes, ...], k: int, scores: Lanes) -> tuple[Lanes, ...]:
+def enter(standing: tuple[Lanes, ...], k: int, scores: Lanes) -> tuple[Lanes, ...]:
+    """Return the leaders, their scores and the next best scores, with neuron k in the race."""
     leaders, best, rest = standing
     loser = if_less(best, scores, scores, best)
     return (
@@ -82,9 +83,10 @@ def score_block(screen: Screen, races: Races) -> None:
     standing = spread(np.int32(NO_NEURON)), spread(OUT), spread(OUT)
     R = len(screen.centre)
     for first in range(0, len(screen.scores), HEIGHT):
-        score_tile(screen.weights, screen.half_lengths, first, screen.panel, R, screen.scores)
+        scores = score_tile(screen.weights, screen.half_lengths, first, screen.panel, R)
         for i in range(HEIGHT):
-            standing = _enter(standing, first + i, load(screen.scores, first + i))
+            store(screen.scores, first + i, scores[i])
+            standing = enter(standing, first + i, scores[i])
     _keep(races, FIRST, standing)
     store(races.favourites, FIRST, standing[0])
 
@@ -94,7 +96,7 @@ def run(screen: Screen, races: Races, race: int) -> None:
     """Run a race in full, on the present scores."""
     standing = spread(np.int32(NO_NEURON)), spread(OUT), spread(OUT)
     for k in range(len(screen.W21)):
-        standing = _enter(standing, k, _scores_in_race(screen, races, race, k))
+        standing = enter(standing, k, _scores_in_race(screen, races, race, k))
     _keep(races, race, standing)
     store(races.favourites, race, standing[0])
 
@@ -105,7 +107,7 @@ def revise(screen: Screen, races: Races, race: int, k: int) -> None:
     leaders = load(races.leaders, race)
     best = if_equal(leaders, spread(np.int32(k)), spread(OUT), load(races.best, race))
     standing = leaders, best, load(races.rest, race)
-    _keep(races, race, _enter(standing, k, _scores_in_race(screen, races, race, k)))
+    _keep(races, race, enter(standing, k, _scores_in_race(screen, races, race, k)))
 
 
 @inner

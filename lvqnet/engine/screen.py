@@ -65,16 +65,28 @@ def _middle(nine: Floats) -> float:
 
 
 @allocating
-def _fit_frame(samples: Floats) -> tuple[Floats, float]:
+def _fit_frame(samples: Floats, among: Ints) -> tuple[Floats, float]:
     """Return a centre and a scale, from nine samples. Any choice is exact; a good one is fast."""
     centre, values, reaches = np.empty(samples.shape[1]), np.empty(9), np.empty(9)
     for r in range(len(centre)):
         for i in range(len(values)):
-            values[i] = samples[i * (len(samples) - 1) // 8, r]
+            values[i] = samples[among[i * (len(among) - 1) // 8], r]
         centre[r] = _middle(values)
         for i in range(len(values)):
             reaches[i] = max(reaches[i] if r else 0.0, abs(values[i] - centre[r]))
     return centre, math.ldexp(1.0, -min(max(math.frexp(_middle(reaches))[1], -400), 400))
+
+
+@allocating
+def typical_length(screen: Screen) -> float:
+    """Return the middle |x| of nine samples."""
+    samples, squares = screen.samples, np.empty(9)
+    for i in range(len(squares)):
+        squares[i] = 0
+        for r in range(len(screen.centre)):
+            x = (samples[i * (len(samples) - 1) // 8, r] - screen.centre[r]) * screen.scale
+            squares[i] += x * x
+    return math.sqrt(_middle(squares))
 
 
 @inner
@@ -97,15 +109,15 @@ def place_neuron(screen: Screen, k: int) -> None:
 
 
 @allocating
-def new_screen(W21: Floats, samples: Floats, twins_shown: int, kinds: Any) -> Screen:
-    """Centre and scale on the rows of `samples`, and copy the weights.
+def new_screen(W21: Floats, samples: Floats, among: Ints, twins_shown: int, kinds: Any) -> Screen:
+    """Centre and scale on the rows of `samples` that `among` lists, and copy the weights.
 
     Of a run of equal neurons of one kind, only the first `twins_shown` can place in a contest.
     Hiding the others keeps the screen useful at the midpoint start, where all are equal.
     """
     S1, R = W21.shape
     padded_S1, padded_R = -(-S1 // HEIGHT) * HEIGHT, -(-R // 4) * 4
-    centre, scale = _fit_frame(samples)
+    centre, scale = _fit_frame(samples, among)
     weights = np.empty(padded_S1 * padded_R, np.float32).reshape(padded_S1, padded_R)
     panel = aligned(padded_R, np.float32)
     for i in range(weights.size):
@@ -152,6 +164,16 @@ def place_block(screen: Screen, consecutive: bool) -> None:
     store(screen.lengths, 0, if_less(lengths, far, lengths, spread(OUT)))
     for r in range(R):
         store(panel, r, if_less(lengths, far, load(panel, r), spread(_ZERO)))
+
+
+@inner
+def fetch_next(screen: Screen) -> None:
+    """Have the samples that follow the block on their way from memory, if each is a row there."""
+    samples, first = screen.samples, screen.block[-1] + 1
+    if samples.strides[1] == samples.itemsize:
+        for r in range(0, min(samples.shape[1], 64), 8):
+            for lane in range(WIDTH):
+                prefetch(samples, first + lane, r)
 
 
 @inner

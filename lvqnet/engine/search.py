@@ -6,13 +6,25 @@ import numpy as np
 from numba import types
 
 from ..core.arrays import Floats, Ints
-from .compiler import FLOATS_OUT, INTS_OUT, MATRIX_IN, MATRIX_OUT, STRIDED_IN, inner, kernel
+from .compiler import (
+    FLOATS_OUT,
+    INTS_IN,
+    INTS_OUT,
+    MATRIX_IN,
+    MATRIX_OUT,
+    STRIDED_IN,
+    allocating,
+    inner,
+    kernel,
+    seen_as,
+)
 from .cpu import WIDTH
 from .exact import two_distances
 from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_of_all, new_finish
-from .lanes import prefetch, store
+from .lanes import store
 from .races import FIRST, Races, is_clear, new_races, score_block
-from .screen import Screen, new_screen, place_block
+from .screen import Screen, fetch_next, new_screen, place_block
+from .sieve import sift, worth_sifting
 
 _RUN = 96  # samples that are turned from columns into rows at a time
 _REST = 15  # blocks that go without the screen, after one in which it was of no use
@@ -37,7 +49,7 @@ def copy_columns(P: Floats, first: int, rows: Floats) -> None:
 
 
 @inner
-def _is_sound(screen: Screen, largest: float, with_centre: bool) -> bool:
+def _is_sound(screen: Screen, largest: float) -> bool:
     """Whether the block holds only numbers within `largest`.
 
     Only far samples can fail, once the centre is known to be sound.
@@ -45,9 +57,7 @@ def _is_sound(screen: Screen, largest: float, with_centre: bool) -> bool:
     far = 0
     for lane in range(WIDTH):
         far += screen.lengths[0, lane] == math.inf
-    for r in range(len(screen.centre) if far or with_centre else 0):
-        if not abs(screen.centre[r]) <= largest:
-            return False
+    for r in range(len(screen.centre) if far else 0):
         for q in screen.block:
             if not abs(screen.samples[q, r]) <= largest:
                 return False
@@ -70,25 +80,18 @@ def _screened(screen: Screen, races: Races, finish: Finish) -> tuple[bool, int]:
     return True, open_races
 
 
-@kernel(MATRIX_IN, STRIDED_IN, types.float64, INTS_OUT, FLOATS_OUT)
-def search(W21: Floats, samples: Floats, largest: float, winners: Ints, distances: Floats) -> bool:
-    """Fill `winners`, and `distances` unless it is empty, for the rows of `samples`.
-
-    Return False, with the work unfinished, at a value that is NaN or beyond `largest`.
-    """
-    (Q, R), S1, resting = samples.shape, len(W21), 0
-    races, finish = new_races(1, S1), new_finish(S1, R)
-    screen = new_screen(W21, samples, 1, races.labels[FIRST])
-    for start in range(0, Q, WIDTH):
-        count = min(WIDTH, Q - start)
+@allocating
+def _decide(screen: Screen, races: Races, unsure: Ints, largest: float, winners: Ints) -> bool:
+    """Fill in these samples' winners. Return False at a value that is NaN or beyond `largest`."""
+    finish, block, resting = new_finish(*screen.W21.shape), screen.block, 0
+    for start in range(0, len(unsure), WIDTH):
+        count = min(WIDTH, len(unsure) - start)
         for lane in range(WIDTH):
-            screen.block[lane] = start + min(lane, count - 1)
-        place_block(screen, count == WIDTH)
-        if not _is_sound(screen, largest, start == 0):
+            block[lane] = unsure[np.uint64(start + min(lane, count - 1))]
+        place_block(screen, count == WIDTH and block[-1] - block[0] == WIDTH - 1)
+        if not _is_sound(screen, largest):
             return False
-        for r in range(0, min(R, 64) if samples.strides[1] == samples.itemsize else 0, 8):
-            for lane in range(WIDTH):
-                prefetch(samples, start + WIDTH + lane, r)
+        fetch_next(screen)
 
         if resting:
             worked, resting = False, resting - 1
@@ -99,7 +102,31 @@ def search(W21: Floats, samples: Floats, largest: float, winners: Ints, distance
             measure_block(screen, finish)
             store(races.leaders, FIRST, nearest_of_all(finish))
         for lane in range(count):
-            winners[np.uint64(start + lane)] = races.leaders[FIRST, lane]
-        for q in range(start, start + count if len(distances) else start):
-            distances[q] = two_distances(W21, winners[q], winners[q], samples, q)[0]
+            winners[np.uint64(block[lane])] = races.leaders[FIRST, lane]
+    return True
+
+
+@kernel(MATRIX_IN, STRIDED_IN, types.float64, INTS_OUT, FLOATS_OUT)
+def search(W21: Floats, samples: Floats, largest: float, winners: Ints, distances: Floats) -> bool:
+    """Fill `winners`, and `distances` unless it is empty, for the rows of `samples`.
+
+    Return False, with the work unfinished, at a value that is NaN or beyond `largest`.
+    """
+    (S1, R), races, unsure = W21.shape, new_races(1, len(W21)), np.empty(len(samples), np.int64)
+    for q in range(len(samples)):
+        unsure[q] = q
+    for sifting in (True, False):
+        if len(unsure) == 0 or (sifting and not worth_sifting(S1, R, len(unsure))):
+            continue
+        # The second frame fits those that are left: often a cluster far from the first centre.
+        screen = new_screen(W21, samples, seen_as(unsure, INTS_IN), 1, races.labels[FIRST])
+        for middle in screen.centre:
+            if not abs(middle) <= largest:
+                return False
+        if sifting:
+            unsure = unsure[: sift(screen, winners, unsure)]
+        elif not _decide(screen, races, unsure, largest, winners):
+            return False
+    for q in range(len(distances)):
+        distances[q] = two_distances(W21, winners[q], winners[q], samples, q)[0]
     return True

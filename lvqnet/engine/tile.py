@@ -8,18 +8,33 @@ from numba import types
 from numba.core import cgutils
 
 from .cpu import HEIGHT, WIDTH
-from .lanes import address, call, operation, read, repeat, row_of, shuffle, write
+from .lanes import (
+    LanesType,
+    address,
+    are_integers,
+    call,
+    emit_add_products,
+    operation,
+    read,
+    repeat,
+    row_of,
+    shuffle,
+    write,
+)
 
 SIDE = min(WIDTH // 2, 8)  # of the squares in which samples are transposed
 
 _index = ir.IntType(64)
 
 
-@operation(types.none)
+@operation(lambda weights, *_: types.UniTuple(LanesType(weights.dtype), HEIGHT))
 def score_tile(
-    builder: Any, weights: Any, half_lengths: Any, first: Any, panel: Any, R: Any, scores: Any
-) -> None:
-    """scores[k] = half_lengths[k] + weights[k, :R] @ panel[:R], for HEIGHT neurons from `first`."""
+    builder: Any, weights: Any, half_lengths: Any, first: Any, panel: Any, R: Any
+) -> Any:
+    """half_lengths[k] + weights[k, :R] @ panel[:R], for each of HEIGHT neurons from `first`.
+
+    The numbers are float32, or pairs of int16.
+    """
     neurons = [builder.add(first, _index(i)) for i in range(HEIGHT)]
     starts = [repeat(builder, builder.load(address(builder, half_lengths, k))) for k in neurons]
     sums = [cgutils.alloca_once_value(builder, start) for start in starts]  # kept in registers
@@ -28,9 +43,11 @@ def score_tile(
         x = read(builder, row_of(builder, panel, loop.index))
         for row, total in zip(rows, sums, strict=True):
             w = repeat(builder, builder.load(builder.gep(row, [loop.index])))
-            builder.store(call(builder, "fmuladd", w, x, builder.load(total)), total)
-    for k, total in zip(neurons, sums, strict=True):
-        write(builder, row_of(builder, scores, k), builder.load(total))
+            if are_integers(x):
+                builder.store(emit_add_products(builder, w, x, builder.load(total)), total)
+            else:
+                builder.store(call(builder, "fmuladd", w, x, builder.load(total)), total)
+    return cgutils.pack_array(builder, [builder.load(total) for total in sums])
 
 
 def _framed(builder: Any, point: Any, centre: Any, scale: Any, r: Any, count: int) -> Any:

@@ -56,7 +56,8 @@ def require_measurable(P: Floats, W21: Floats | None = None, as_matlab: bool = F
 
 def crowded(W21: Floats) -> bool:
     """Whether the neurons are so close together that the samples might be too."""
-    return _largest(W21[-1] / 2 - W21[0] / 2) < _SMALLEST  # halves, which cannot overflow
+    first, last = W21[0].tolist(), W21[-1].tolist()
+    return all(abs(a - b) < 2 * _SMALLEST for a, b in zip(first, last, strict=True))
 
 
 def stray_test(box: Floats, start: Floats) -> Callable[[Floats], bool]:

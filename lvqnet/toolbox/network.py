@@ -312,7 +312,10 @@ class Network:
         >>> Network([[0], [4]], [[1, 0], [0, 1]]).classify([1, 3, 5])
         array([1, 2, 2])
         """
-        layers, P = layers_of(self), samples_for(self, P)
+        return self._classes_of(samples_for(self, P))
+
+    def _classes_of(self, P: Floats) -> Ints:
+        layers = layers_of(self)
         vet = partial(require_measurable, W21=layers.W21, as_matlab=self._as_matlab)
         if crowded(layers.W21):  # the engine looks out only for values that are too large
             vet(P)
@@ -325,7 +328,7 @@ class Network:
             raise ValueError("an LVQ network has no delays or options: call net(P)")
         P = samples_for(self, P)
         require_room_for_outputs(self, P)
-        return one_hot(self.classify(P), self._layers.S2)
+        return one_hot(self._classes_of(P), self._layers.S2)
 
     def copy(self) -> "Network":
         """Return an independent network: what ``net2 = net`` does in MATLAB."""

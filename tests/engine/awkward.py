@@ -60,6 +60,19 @@ def late_outliers(random, S1, R, Q):
     return W, X
 
 
+def near_borders(random, S1, R, Q):
+    """Samples within a few of the sieve's steps of halfway between a neuron and its neighbour."""
+    W, X = plain(random, S1, R, Q)
+    neighbours = ((W[:, None] - W) ** 2).sum(axis=2).argsort(axis=1)[:, min(1, S1 - 1)]
+    k = random.integers(0, S1, Q)
+    return W, (W[k] + W[neighbours[k]]) / 2 + X * 10 ** random.uniform(-5, -3, (Q, 1))
+
+
+def heavy_tails(random, S1, R, Q):
+    """Points on both sides of the edge of the sieve's grid."""
+    return [a * random.lognormal(0, 0.7, (len(a), 1)) for a in plain(random, S1, R, Q)]
+
+
 def transformed(name, change):
     def make(*sizes):
         return [change(a) for a in plain(*sizes)]
@@ -70,7 +83,7 @@ def transformed(name, change):
 
 KINDS = [
     plain, grid_ties, all_equal, runs_of_twins, one_ulp_apart, float32_apart, shuffled_features,
-    two_far_clusters, raw_input, wild_rows, late_outliers,
+    two_far_clusters, raw_input, wild_rows, late_outliers, near_borders, heavy_tails,
     transformed("offset_1e6", lambda a: a + 1e6),
     transformed("scale_1e-30", lambda a: a * 1e-30),
     transformed("scale_1e30", lambda a: a * 1e30),

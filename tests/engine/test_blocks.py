@@ -7,7 +7,7 @@ from collections import deque
 
 import numpy as np
 import pytest
-from awkward import each_kind, plain
+from awkward import each_kind, heavy_tails, near_borders, plain
 
 from lvqnet import engine
 from lvqnet.core.distance import Metric
@@ -72,6 +72,16 @@ def test_winners(kind, force):
             np.testing.assert_array_equal(engine.winners(layers, P), expected)
 
 
+@pytest.mark.parametrize("kind", [near_borders, heavy_tails])
+@pytest.mark.parametrize(("S1", "R"), [(2, 1), (40, 1), (9, 2), (40, 3)])
+def test_the_sieves_worst_roundings(kind, S1, R, agree):
+    """They need few inputs and many tries. Easy samples keep the sieve from giving up."""
+    layers, X, random = case(kind, S1, R, Q=6000)
+    is_easy = random.random(len(X)) < 0.6
+    X[is_easy] = random.normal(size=(is_easy.sum(), R))
+    agree(lambda: engine.winners(layers, X.T))
+
+
 @each_kind
 def test_distances(kind, agree):
     for (S1, R), P in zip(SIZES, range(3), strict=True):
@@ -102,11 +112,11 @@ def test_a_bad_value_anywhere_reaches_the_vet(value, force):
 
     force("engine")
     for raw in (0, 1e4):  # the screen is at work, or at rest
-        layers, X, random = case(plain, 45, 11, Q=70)
+        layers, X, random = case(plain, 45, 11, Q=301)  # enough for the sieve
         for points in (X, layers.W21):
             points[:, 0] += raw * random.integers(0, 2, len(points))
         engine.winners(layers, X.T, vet)
-        for place in [(0, 0), (37, 4), (69, 10), (slice(None), 3)]:
+        for place in [(0, 0), (37, 4), (300, 10), (slice(None), 3)]:
             spoilt = X.copy()
             spoilt[place] = value
             for P in layouts(spoilt):

@@ -10,11 +10,11 @@ from support import output_of
 from lvqnet.engine import cpu
 
 X86, ARM = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
-CPUS = {  # lanes and registers; LLVM's target; the multiplication of a whole register
-    "AVX-512": ((16, 32), X86, "skylake-avx512", r"vfmadd\w+ps.*%zmm"),
-    "AVX2": ((8, 16), X86, "haswell", r"vfmadd\w+ps.*%ymm"),
+CPUS = {  # lanes and registers; LLVM's target; a whole register's multiplication, and the sieve's
+    "AVX-512": ((16, 32), X86, "skylake-avx512", r"vfmadd\w+ps.*%zmm", r"vpmaddwd.*%zmm"),
+    "AVX2": ((8, 16), X86, "haswell", r"vfmadd\w+ps.*%ymm", r"vpmaddwd.*%ymm"),
     "NEON": ((4, 32), ARM, "neoverse-n1", r"fmla\s+v\d+\.4s"),
-    "SSE": ((4, 16), X86, "x86-64", r"mulps.*%xmm"),
+    "SSE": ((4, 16), X86, "x86-64", r"mulps.*%xmm", r"pmaddwd.*%xmm"),
 }
 
 # A fresh process, because a tile is fixed when the engine is imported. Its IR is left unoptimised.
@@ -22,17 +22,20 @@ WITH_TILE = """
 import sys, numba, numpy as np, pytest
 from lvqnet.engine import cpu
 is_own, (cpu.WIDTH, cpu.HEIGHT) = (cpu.WIDTH, cpu.HEIGHT) == {tile}, {tile}
+from lvqnet.engine.lanes import store
 from lvqnet.engine.tile import score_tile
 
 @numba.njit
 def score(weights, half_lengths, panel, scores):
     for first in range(0, len(scores), cpu.HEIGHT):
-        score_tile(weights, half_lengths, first, panel, len(panel), scores)
+        sums = score_tile(weights, half_lengths, first, panel, len(panel))
+        for i in range(cpu.HEIGHT):
+            store(scores, first + i, sums[i])
 
-matrix = numba.float32[:, ::1]
-score.compile((matrix, numba.float32[::1], matrix, matrix))
-with open("tile.ll", "w", encoding="utf-8") as file:
-    file.write(score.inspect_llvm(score.signatures[0]))
+for number in (numba.float32, numba.int32):
+    score.compile((number[:, ::1], number[::1], number[:, ::1], number[:, ::1]))
+    with open(f"{{number}}.ll", "w", encoding="utf-8") as file:
+        file.write(score.inspect_llvm(score.signatures[-1]))
 assert is_own or pytest.main(["-qx", "-p", "no:cacheprovider", {tests!r}]) == 0, "see above"
 """
 
@@ -53,15 +56,16 @@ def inner_loops(code, triple, name):
 
 @pytest.mark.parametrize("name", CPUS)
 def test_a_cpus_tile(name, tmp_path):
-    unit, triple, target, multiplication = CPUS[name]
+    unit, triple, target, *multiplications = CPUS[name]
     tile, tests = cpu.tile(*unit), str(Path(__file__).with_name("test_blocks.py"))
     code = WITH_TILE.format(tile=tile, tests=tests)
     output_of("-c", code, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_OPT="0")
 
-    loops = inner_loops(Path("tile.ll").read_text("utf-8"), triple, target)
-    loop = max(loops, key=lambda loop: len(re.findall(multiplication, loop)))
-    assert len(re.findall(multiplication, loop)) >= 2 * tile[1]
-    assert not re.search(r"(16|32|64)-byte (Folded )?(Spill|Reload)", loop)
+    for number, multiplication in zip(("float32", "int32"), multiplications, strict=False):
+        loops = inner_loops(Path(f"{number}.ll").read_text("utf-8"), triple, target)
+        count, loop = max((len(re.findall(multiplication, loop)), loop) for loop in loops)
+        assert count >= 2 * tile[1]
+        assert not re.search(r"(16|32|64)-byte (Folded )?(Spill|Reload)", loop)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,129 @@
+"""A 16-bit estimate that settles most samples before the screen, at twice its rate.
+
+Samples and neurons move to the nearest points of a grid, where integer sums give their distances
+exactly. A neuron that leads by more than those moves can explain has won. Only the search uses
+this, since an update would move a neuron off the grid. docs/performance.md has the proof.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Ints
+from ..core.rules import NO_NEURON
+from .compiler import allocating, inner
+from .cpu import HEIGHT, PAIRS_PAY, WIDTH
+from .lanes import (
+    Lanes,
+    add,
+    add_products,
+    aligned,
+    double,
+    if_less,
+    load,
+    multiply,
+    multiply_add,
+    round_and_pair,
+    spread,
+    square_root,
+    store,
+)
+from .races import enter
+from .screen import Screen, fetch_next, place_block, typical_length
+from .tile import score_tile
+
+_RADIUS = 32_000  # of the grid, in steps: an input then fits 16 bits, and a score 32
+_REACH = 2.5  # the same, in lengths of a typical sample
+_OFF_GRID = np.int32(2**31 - 1)  # the score of a neuron beyond it
+_FEWEST = 256  # samples; fewer are screened sooner than the neurons are put on a grid
+_MOST_UNSURE = 0.6  # of the samples so far; past this share, the screen gets all the rest
+
+
+class Sieve(NamedTuple):
+    """A screen's points on the grid. Each int32 of `weights` and `panel` holds two inputs."""
+
+    steps: float  # to one unit of the screen
+    nearest_off_grid: float  # no neuron beyond the grid is nearer to its centre
+    weights: Any  # S1 x R / 2, padded: -w
+    half_lengths: Any  # S1, padded: |w|^2 / 2, rounded down
+    panel: Any  # R / 2 x WIDTH: x
+
+
+@inner
+def worth_sifting(S1: int, R: int, Q: int) -> bool:
+    """Whether to try. With many inputs, the time goes on reading them and the grid is coarse."""
+    return PAIRS_PAY and S1 > R and Q >= _FEWEST
+
+
+@allocating
+def _new_sieve(screen: Screen) -> Sieve:
+    """Lay a grid over the samples, and put the screen's neurons on it."""
+    (S1, R), length = screen.weights.shape, typical_length(screen)
+    steps = float(np.float32(_RADIUS / _REACH / (length if 1e-3 < length < 1e6 else 1.0)))
+    weights, half_lengths = np.empty(S1 * R // 2, np.int32), np.empty(S1, np.int32)
+    halves, nearest_off_grid = weights.view(np.int16).reshape(S1, R), math.inf
+    for k in range(S1):
+        length, squares = steps * math.sqrt(2.0 * screen.half_lengths[k]), 0
+        factor = steps if length < _RADIUS else 0.0
+        for r in range(R):
+            halves[k, r] = w = int(np.rint(factor * screen.weights[k, r]))
+            squares += w * w
+        half_lengths[k] = squares // 2 if factor else _OFF_GRID
+        if not factor:
+            nearest_off_grid = min(nearest_off_grid, length)
+    return Sieve(
+        steps, nearest_off_grid, weights.reshape(S1, R // 2), half_lengths,
+        aligned(R // 2, np.int32),
+    )  # fmt: skip
+
+
+@inner
+def _distance(squared_length: Lanes, score: Lanes) -> Lanes:
+    """Return the distance on the grid that a score stands for, or up to 1 less."""
+    squared = multiply_add(spread(2.0), double(score), double(squared_length))
+    return square_root(if_less(squared, spread(0.0), spread(0.0), squared))
+
+
+@inner
+def _sift_block(screen: Screen, sieve: Sieve) -> Lanes:
+    """Return the winner of each sample of the screen's block, or NO_NEURON if it is unsure."""
+    R, nobody = len(screen.centre), spread(np.int32(NO_NEURON))
+    squares, steps, pairs = spread(np.int32(0)), spread(np.float32(sieve.steps)), (R + 1) // 2
+    for i in range(pairs):
+        x = round_and_pair(steps, load(screen.panel, 2 * i), load(screen.panel, 2 * i + 1))
+        store(sieve.panel, i, x)
+        squares = add_products(x, x, squares)
+    standing = nobody, spread(_OFF_GRID), spread(_OFF_GRID)
+    for first in range(0, len(sieve.weights), HEIGHT):
+        scores = score_tile(sieve.weights, sieve.half_lengths, first, sieve.panel, pairs)
+        for i in range(HEIGHT):
+            standing = enter(standing, first + i, scores[i])
+
+    leaders, best, rest = standing
+    to_beat = add(_distance(squares, best), spread(2.04 * math.sqrt(R) + 1))
+    length = double(multiply(steps, square_root(load(screen.lengths, 0))))
+    leaders = if_less(to_beat, _distance(squares, rest), leaders, nobody)
+    leaders = if_less(add(to_beat, length), spread(sieve.nearest_off_grid), leaders, nobody)
+    return if_less(length, spread(float(_RADIUS)), leaders, nobody)
+
+
+@allocating
+def sift(screen: Screen, winners: Ints, unsure: Ints) -> int:
+    """Fill in the winners that are sure. List the other samples in `unsure`, and count them."""
+    sieve, found, Q, count, done = _new_sieve(screen), aligned(1, np.int32), len(winners), 0, 0
+    while done + WIDTH <= Q and count <= 2 * WIDTH + _MOST_UNSURE * done:
+        for lane in range(WIDTH):
+            screen.block[lane] = done + lane
+        place_block(screen, True)
+        fetch_next(screen)
+        store(found, 0, _sift_block(screen, sieve))
+        for lane in range(WIDTH):
+            winners[np.uint64(done + lane)] = found[0, lane]
+            if found[0, lane] == NO_NEURON:
+                unsure[count] = done + lane
+                count += 1
+        done += WIDTH
+    for i in range(Q - done):
+        unsure[count + i] = done + i
+    return count + Q - done
