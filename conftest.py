@@ -24,13 +24,13 @@ def fresh_start(tmp_path, monkeypatch):
 def force(monkeypatch):
     """Give a function that sends jobs to the "core" or to the "engine", whatever its size."""
 
-    def on_engine(parts, seconds, forecast=False):
+    def on_engine(parts, *_, **__):
         return loading.loaded.issuperset(parts) or loading.load(parts) or pytest.skip("no numba")
 
     def choose(path):
-        monkeypatch.setattr(
-            choice, "pays", on_engine if path == "engine" else lambda *_, **__: False
-        )
+        pays = on_engine if path == "engine" else lambda *_, **__: False
+        monkeypatch.setattr(choice, "pays", pays)
+        monkeypatch.setattr(choice, "is_ready", lambda part: pays([part]))
 
     return choose
 

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -56,6 +56,12 @@ def error(targets: Ints, outputs: Ints, S2: int) -> float:
     return (2 * int(mistakes) - int(all_zero)) / (S2 * len(targets))
 
 
+def errors(layers: Layers, winners: Ints, samples: Samples) -> Sequence[float]:
+    """Return the error of each set, given each sample's winner; NaN for an empty set."""
+    targets, outputs = samples.targets, layers.outputs(winners)
+    return [error(targets[s], outputs[s], layers.S2) if len(s) else math.nan for s in samples.sets]
+
+
 @dataclass
 class Record:
     """What a run has done so far. Each list has an entry an epoch."""
@@ -70,18 +76,19 @@ class Record:
     before_last: Epoch = field(init=False)
     stop: str | None = None
 
-    def add(self, layers: Layers, winners: Ints, samples: Samples, seconds: float) -> None:
-        """Measure the errors of an epoch that has just ended."""
-        number, targets, outputs = len(self.perf), samples.targets, layers.outputs(winners)
-        for errors, part in zip((self.perf, self.vperf, self.tperf), samples.sets, strict=True):
-            errors.append(error(targets[part], outputs[part], layers.S2) if len(part) else math.nan)
+    def add(self, layers: Layers, winners: Ints, errors: Sequence[float], seconds: float) -> None:
+        """Note an epoch that has just ended."""
+        number, (perf, vperf, tperf) = len(self.perf), errors
+        self.perf.append(perf)
+        self.vperf.append(vperf)
+        self.tperf.append(tperf)
         self.time.append(seconds)
 
-        if number == 0 or self.vperf[-1] < self._lowest_vperf:
-            self._lowest_vperf: float = self.vperf[-1]
+        if number == 0 or vperf < self._lowest_vperf:
+            self._lowest_vperf: float = vperf
             self.val_fail.append(0)
         else:
-            self.val_fail.append(self.val_fail[-1] + (self.vperf[-1] > self._lowest_vperf))
+            self.val_fail.append(self.val_fail[-1] + (vperf > self._lowest_vperf))
 
         epoch = Epoch(number, layers.copy(), winners)
         self.before_last, self.last = self.last if number else epoch, epoch
@@ -149,7 +156,7 @@ class Plan:
 
 @dataclass
 class Run:
-    """One training run. The last three fields are where the engine offers compiled twins."""
+    """One training run. The last four fields are where the engine offers compiled twins."""
 
     layers: Layers
     rule: Learn
@@ -158,14 +165,16 @@ class Run:
     record: Record = field(default_factory=Record)
     present: Callable[..., Iterator[Update | None]] = present
     winners: Callable[[Layers, Floats], Ints] = Layers.winners
+    errors: Callable[[Layers, Ints, Samples], Sequence[float]] = errors
     clock: Callable[[], float] = time.perf_counter
 
     def train(self) -> Iterator[Update | Epoch | None]:
         """Train `layers` and fill in `record`, and yield each update and epoch to any watcher."""
         layers, samples, plan, record = self.layers, self.samples, self.plan, self.record
-        training, started = samples.sets[0], self.clock()
+        training, start = samples.sets[0], self.clock()
         while True:
-            record.add(layers, self.winners(layers, samples.P), samples, self.clock() - started)
+            winners = self.winners(layers, samples.P)
+            record.add(layers, winners, self.errors(layers, winners, samples), self.clock() - start)
             yield record.last
             record.stop = plan.reason_to_stop(record) or record.stop  # a watcher can stop it too
             if record.stop:

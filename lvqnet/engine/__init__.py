@@ -6,8 +6,8 @@ numba is not imported until that is the engine.
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -17,11 +17,15 @@ from ..core.layers import Layers, compet
 from ..core.rules import Rule
 from . import choice, loading
 
+if TYPE_CHECKING:  # `loading` imports them, which binds the names here
+    from . import tallies, twins
+
 Result = TypeVar("Result", Floats, Ints)
 
 LARGEST = 1e150  # much beyond this, the square of a difference overflows
 _TERMS_AT_ONCE = 16_000  # the core's arrays then stay in the CPU's cache
 _DISTANCES_AT_ONCE = 1_000_000
+_TRAINING = "search", "epoch", "tallies"
 _WORTH_A_SEARCH = 40  # neurons a class; fewer are measured sooner than they are screened
 
 
@@ -33,18 +37,15 @@ def clock() -> float:
 def expect(layers: Layers, rule: loop.Learn, updates: float, searches: float) -> None:
     """Start the engine now, if the work that lies ahead is worth it."""
     if isinstance(rule, Rule):
-        seconds = choice.core_seconds(layers, updates, searches)
-        choice.pays(("search", "epoch", rule.name), seconds, forecast=True)
+        choice.pays((*_TRAINING, rule.name), layers, updates, searches, forecast=True)
     else:
-        choice.pays(("search",), choice.core_seconds(layers, 0, searches), forecast=True)
+        choice.pays(("search",), layers, searches=searches, forecast=True)
 
 
 def by_sample(P: Floats) -> Floats:
     """Return P with each sample contiguous in memory, as `present` needs it."""
     in_columns = P.size > _TERMS_AT_ONCE and P.flags.c_contiguous and not P.flags.f_contiguous
-    if in_columns and choice.pays(("search",), 0):
-        from . import twins
-
+    if in_columns and choice.is_ready("search"):
         return twins.by_sample(P)
     return np.asfortranarray(P)
 
@@ -53,12 +54,28 @@ def present(
     layers: Layers, rule: loop.Learn, samples: loop.Samples, order: Ints, rates: Floats
 ) -> Iterator[loop.Update | None]:
     """`core.loop.present`. Compiled, it shows no updates: it yields None now and then."""
-    seconds = choice.core_seconds(layers, updates=len(order))
-    if isinstance(rule, Rule) and choice.pays(("search", "epoch", rule.name), seconds):
-        from . import twins
-
+    if isinstance(rule, Rule) and choice.pays((*_TRAINING, rule.name), layers, len(order)):
         return twins.present(layers, rule, samples, order, rates)
     return loop.present(layers, rule, samples, order, rates)
+
+
+def errors(layers: Layers, winners: Ints, samples: loop.Samples) -> Sequence[float]:
+    """`core.loop.errors`."""
+    if choice.is_ready("tallies"):
+        return tallies.errors(layers.classes, layers.S2, winners, samples.targets, *samples.sets)
+    return loop.errors(layers, winners, samples)
+
+
+def rows_of_ones(T: Floats) -> Ints | None:
+    """Undo `one_hot`; None unless each column has a single 1, and 0 elsewhere."""
+    S2, Q = T.shape
+    if choice.is_ready("tallies") and T.dtype == np.float64 and T.flags.carray:
+        rows = np.zeros(Q, np.int64)
+        return rows if tallies.add_rows_of_ones(T, rows) else None
+    # With Q entries that are not 0, and columns that sum to 1, each column has a single 1.
+    sums, rows = np.einsum("ik,kq->iq", np.array([[1.0] * S2, range(1, S2 + 1)]), T)
+    is_one_hot = np.count_nonzero(sums == 1) == Q == np.count_nonzero(T)
+    return rows.astype(np.int64) if is_one_hot else None
 
 
 def winners(layers: Layers, P: Floats, vet: Callable[[Floats], object] = len) -> Ints:
@@ -71,11 +88,9 @@ def winners(layers: Layers, P: Floats, vet: Callable[[Floats], object] = len) ->
     if layers.metric is not None:
         vet(P)
         return _winners_by_metric(layers, layers.metric.omega, P, found)
-    if not _pays(("search",), layers, P):
+    if not choice.pays(("search",), layers, searches=len(found)):
         vet(P)
         return _in_core(layers.winners, layers, P, found)
-    from . import twins
-
     if not twins.search(layers.W21, P, LARGEST, found):
         vet(P)
         twins.search(layers.W21, P, math.inf, found)
@@ -85,13 +100,12 @@ def winners(layers: Layers, P: Floats, vet: Callable[[Floats], object] = len) ->
 def _winners_by_metric(layers: Layers, omega: Floats, P: Floats, found: Ints) -> Ints:
     """One omega for all neurons gives a space to search in. One a class does not."""
     if omega.ndim < 3:
-        if not _pays(("search",) if omega.ndim == 1 else ("search", "pairs"), layers, P):
+        parts = ("search",) if omega.ndim == 1 else ("search", "pairs")
+        if not choice.pays(parts, layers, searches=len(found)):
             return _in_core(layers.winners, layers, P, found)
-        from . import twins
-
-        if twins.search(layers.W21, P, math.inf, found, omega=omega):
+        if twins.search_by_metric(layers.W21, omega, P, found):
             return found
-    choice.pays(("pairs",), choice.core_seconds(layers, searches=len(found)), forecast=True)
+    choice.pays(("pairs",), layers, searches=len(found), forecast=True)
     step = max(1, _DISTANCES_AT_ONCE // len(layers.W21))
     return _piecewise(lambda P: compet(-distances(layers, P)), P, step, found)
 
@@ -99,10 +113,8 @@ def _winners_by_metric(layers: Layers, omega: Floats, P: Floats, found: Ints) ->
 def distances(layers: Layers, P: Floats) -> Floats:
     """`Layers.distances`: S1 x Q."""
     out = np.empty((len(layers.W21), P.shape[1]))
-    if not _pays(("pairs",), layers, P):
+    if not choice.pays(("pairs",), layers, searches=P.shape[1]):
         return _in_core(layers.distances, layers, P, out)
-    from . import twins
-
     twins.distances(layers, P, np.arange(len(out)), False, out)
     return out
 
@@ -111,9 +123,7 @@ def class_distances(layers: Layers, P: Floats) -> Floats:
     """Return the distance to each class's nearest neuron: S2 x Q, and Inf where it has none."""
     nearest = np.full((1 + layers.S2, P.shape[1]), np.inf)  # row 0 is for neurons without a class
     by_search = layers.metric is None and len(layers.W21) >= _WORTH_A_SEARCH * layers.S2
-    if _pays(("search",) if by_search else ("pairs",), layers, P):
-        from . import twins
-
+    if choice.pays(("search",) if by_search else ("pairs",), layers, searches=P.shape[1]):
         if by_search:
             twins.search_each_class(layers, P, nearest)
         else:
@@ -130,12 +140,8 @@ def class_distances(layers: Layers, P: Floats) -> Floats:
 
 def replay_pays(layers: Layers, rule: Rule, updates: float) -> bool:
     """Whether to make this many updates, over many short runs, through `twins.replayer`."""
-    seconds = choice.core_seconds(layers, updates, updates)
-    return choice.pays(("search", "epoch", "replay", rule.name), seconds, forecast=True)
-
-
-def _pays(parts: tuple[str, ...], layers: Layers, P: Floats) -> bool:
-    return choice.pays(parts, choice.core_seconds(layers, searches=P.shape[1]))
+    parts = *_TRAINING, "replay", rule.name
+    return choice.pays(parts, layers, updates, updates, forecast=True)
 
 
 def _in_core(

@@ -6,7 +6,7 @@ from ..core.layers import Layers
 from . import cache, loading
 
 _START_NUMBA, _LOAD_PART = 0.5, 0.02  # seconds
-_COMPILE = {"search": 4.5, "epoch": 3.0, "replay": 2.0, "pairs": 1.5}
+_COMPILE = {"search": 4.5, "epoch": 3.0, "replay": 2.0, "pairs": 1.5, "tallies": 0.5}
 _COMPILE_RULE = 0.3
 
 _spent_in_core = 0.0
@@ -18,21 +18,30 @@ def terms(layers: Layers) -> int:
     return layers.W21.size + 4 * len(layers.W21) + projection
 
 
-def core_seconds(layers: Layers, updates: float = 0, searches: float = 0) -> float:
-    """Estimate the core's time for some updates, and for finding the winners of some samples."""
-    return updates * 10e-6 + (updates + searches) * 6e-9 * terms(layers)
+def is_ready(part: str) -> bool:
+    """Whether a part is there for a job that would never be worth its start."""
+    return part in loading.loaded
 
 
-def pays(parts: Sequence[str], seconds: float, *, forecast: bool = False) -> bool:
-    """Whether the engine is to do a job that takes the core `seconds`. If so, it is now loaded.
+def pays(
+    parts: Sequence[str],
+    layers: Layers,
+    updates: float = 0,
+    searches: float = 0,
+    forecast: bool = False,
+) -> bool:
+    """Whether the engine is to make some updates, and find some winners. If so, it is now loaded.
 
     The time of earlier jobs counts too. So many small calls move to the engine once they have
     cost as much as its start, and never lose more than that.
     """
     global _spent_in_core
+    if loading.loaded.issuperset(parts):
+        return True
+    if not loading.usable:
+        return False
     missing = [part for part in parts if part not in loading.loaded]
-    if not missing or not loading.usable:
-        return not missing
+    seconds = updates * 10e-6 + (updates + searches) * 6e-9 * terms(layers)  # in the core
     at_stake = _spent_in_core + seconds
     cost = _LOAD_PART * len(missing) + _START_NUMBA * (not loading.loaded)
     if at_stake >= cost:

@@ -1,5 +1,6 @@
 """How the kernels are compiled: their argument types and numba's options."""
 
+import functools
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -72,7 +73,7 @@ for _function in (in_window, *(rule.decide for rule in RULES.values())):
 
 _DECISION: Any = None  # each rule's copy of `_decide` has its own two constants
 _PARAMETER_COUNT = 0
-_compiled_rules: dict[str, Any] = {}
+_compiled_rules: list[Any] = []  # kept alive for their addresses
 
 
 def _decide(contest: Contest, parameters: Any) -> Rates:
@@ -81,16 +82,16 @@ def _decide(contest: Contest, parameters: Any) -> Rates:
     return rates
 
 
+@functools.cache
 def rule_address(name: str) -> int:
     """Compile one of the core's rules and return its address, so that one epoch serves them all.
 
     A plain integer reaches the kernel far sooner than numba's own function objects do.
     """
-    if name not in _compiled_rules:
-        rule = RULES[name]
-        constants = {"_DECISION": rule.decide, "_PARAMETER_COUNT": len(rule.parameters)}
-        _compiled_rules[name] = _cached(numba.cfunc, _DECIDE, _decide, name, **constants)
-    return int(_compiled_rules[name].address)
+    rule = RULES[name]
+    constants = {"_DECISION": rule.decide, "_PARAMETER_COUNT": len(rule.parameters)}
+    _compiled_rules.append(compiled := _cached(numba.cfunc, _DECIDE, _decide, name, **constants))
+    return int(compiled.address)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

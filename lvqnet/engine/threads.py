@@ -5,13 +5,16 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import TypeVar
 
 import numba
 
 from .cpu import WIDTH
 
+Result = TypeVar("Result")
+
 _WORK_PER_CALL = 150_000_000  # multiply-adds: few, to notice Ctrl-C and to even out the threads
-_WORK_PER_THREAD = 50_000_000  # less is done sooner than a thread starts
+WORK_PER_THREAD = 50_000_000  # less is done sooner than a thread starts
 _ITEMS_PER_CALL = 512  # at least, since each call first copies the weights
 
 
@@ -25,23 +28,27 @@ def thread_limit() -> int:
 def slices(count: int, work_each: int, parts: int = 1) -> list[slice]:
     """Cut `count` items into short runs of whole blocks; into a multiple of `parts` runs."""
     longest = max(_WORK_PER_CALL // work_each, _ITEMS_PER_CALL)
+    if parts == 1 and 0 < count <= longest:
+        return [slice(0, count)]
     runs = parts * max(1, -(-count // (parts * longest)))
     length = WIDTH * max(1, -(-count // (WIDTH * runs)))
     return [slice(start, start + length) for start in range(0, count, length)]
 
 
-def share_out(job: Callable[[slice], None], count: int, work_each: int) -> None:
-    """Call `job` on slices that cover `count` items, on as many threads as pay."""
-    threads = count * work_each // _WORK_PER_THREAD
+def share_out(job: Callable[[slice], Result], count: int, work_each: int) -> list[Result]:
+    """Call `job` on slices that cover `count` items, on as many threads as pay.
+
+    Return what the calls gave, in any order.
+    """
+    threads = count * work_each // WORK_PER_THREAD
     if threads < 2:
-        return job(slice(0, count)) if count else None
+        return [job(slice(0, count))] if count else []
     threads = min(threads, thread_limit())
     waiting = iter(slices(count, work_each, threads))
 
-    def work() -> None:
+    def work() -> list[Result]:
         try:
-            for part in waiting:
-                job(part)
+            return [job(part) for part in waiting]
         finally:
             deque(waiting, maxlen=0)  # after Ctrl-C or an error, the others find nothing left
 
@@ -51,6 +58,5 @@ def share_out(job: Callable[[slice], None], count: int, work_each: int) -> None:
         helpers = []
         with suppress(RuntimeError):  # a pool takes no work once the main thread has ended
             helpers = [pool.submit(work) for _ in range(threads - 1)]
-        work()
-    for helper in helpers:
-        helper.result()
+        results = work()
+    return results + [result for helper in helpers for result in helper.result()]

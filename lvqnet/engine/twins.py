@@ -13,6 +13,7 @@ from ..core.arrays import Floats, Ints
 from ..core.layers import Layers
 from ..core.loop import Samples
 from ..core.rules import Rule
+from . import threads
 from .compiler import rule_address
 from .threads import share_out, slices
 
@@ -51,8 +52,9 @@ def present(
     epoch = _kernels("epoch").epoch
     how, neurons = rule_arguments(rule), (layers.W21, layers.classes, layers.state)
     for part in slices(len(order), work_per_sample(layers.W21)):
+        if part.start:
+            yield None
         epoch(*how, *neurons, samples.P.T, samples.targets, order[part], rates[part])
-        yield None
 
 
 def replayer(
@@ -65,28 +67,28 @@ def replayer(
 
 
 def search(
-    W21: Floats,
-    P: Floats,
-    largest: float,
-    winners: Ints,
-    distances: Floats = _NO_DISTANCES,
-    omega: Floats | None = None,
+    W21: Floats, P: Floats, largest: float, winners: Ints, distances: Floats = _NO_DISTANCES
 ) -> bool:
-    """Fill `winners`, and `distances` if given, in the space that `omega` projects to.
+    """Fill `winners`, and `distances` if given. Return False at NaN or a value past `largest`."""
+    search, rows, work = _kernels("search").search, P.T, work_per_sample(W21)
+    if len(rows) * work < threads.WORK_PER_THREAD:
+        return bool(search(W21, rows, largest, winners, distances))
 
-    Return False at NaN, a value past `largest`, or a neuron whose projection overflows.
-    """
-    search, refusals = _kernels("search").search, []
-    W = _projected_rows(omega, W21)
-    if omega is not None and not np.isfinite(W).all():
-        return False
+    def job(part: slice) -> Any:
+        return search(W21, rows[part], largest, winners[part], distances[part])
 
-    def job(part: slice) -> None:
-        if not search(W, _projected(omega, P[:, part]).T, largest, winners[part], distances[part]):
-            refusals.append(part)
+    return all(share_out(job, len(rows), work))
 
-    share_out(job, len(winners), work_per_sample(W) + _work_to_project(omega))
-    return not refusals
+
+def search_by_metric(W21: Floats, omega: Floats, P: Floats, winners: Ints) -> bool:
+    """Search the space that `omega` projects to. Return False if a projection overflows."""
+    search, W = _kernels("search").search, _projected_rows(omega, W21)
+
+    def job(part: slice) -> Any:
+        return search(W, _projected(omega, P[:, part]).T, math.inf, winners[part], _NO_DISTANCES)
+
+    work = work_per_sample(W) + _work_to_project(omega)
+    return bool(np.isfinite(W).all()) and all(share_out(job, len(winners), work))
 
 
 def search_each_class(layers: Layers, P: Floats, out: Floats) -> None:

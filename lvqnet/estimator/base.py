@@ -20,7 +20,7 @@ from ..fitting.arguments import sample_weights
 from ..fitting.strays import refuse_beyond
 from ..toolbox import checks
 from ..toolbox.data import Labelled
-from ..toolbox.magnitudes import measured
+from ..toolbox.magnitudes import require_measurable
 from ..toolbox.network import Network, layers_of
 
 Labels = NDArray[Any]
@@ -111,7 +111,8 @@ class PrototypeClassifier(
 
     def _labelled(self, P: Floats, targets: Ints, classes: Labels) -> Labelled:
         try:
-            return Labelled(P, targets, len(classes), measured(P), *self._names(classes))
+            require_measurable(P)
+            return Labelled(P, targets, len(classes), *self._names(classes))
         except ValueError as error:
             raise ValueError(f"X is out of range. With P = X.T: {error}") from None
 

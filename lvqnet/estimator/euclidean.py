@@ -186,7 +186,7 @@ class LVQClassifier(PrototypeClassifier):
             numbers = classes.searchsorted(self.classes_) + 1
         learner = self._learner
         learner.net = self.network_
-        data = Labelled(samples.T, targets, len(classes), learner.box, *self._names(classes))
+        data = Labelled(samples.T, targets, len(classes), *self._names(classes))
         self._adopt(batches.next_batch(learner, data, weights, options, numbers), classes)
 
     def _is_more_of_the_same(self, X: Any, y: Any, classes: Any) -> bool:

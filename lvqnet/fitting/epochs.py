@@ -87,5 +87,5 @@ def _trained(job: Job, start: Outcome, batch: Batch) -> tuple[Outcome, Network]:
             break
     else:
         kept, outcome = job.start, start
-    tr = job.network(kept._replace(winners=outcome.winners)).tr
+    tr = job.record_for(kept._replace(winners=outcome.winners))
     return outcome, with_layers(job.net, outcome.layers, tr=tr)

@@ -13,9 +13,10 @@ from ..core.distance import Metric
 from ..core.layers import Layers
 from ..toolbox import checks
 from ..toolbox.data import Labelled, labelled
-from ..toolbox.magnitudes import measured
+from ..toolbox.magnitudes import require_measurable
 from ..toolbox.network import Network, blank, with_layers
 from ..toolbox.progress import ProgressBar
+from ..toolbox.ranges import box_of
 from ..toolbox.stream import Seed, Stream, stream_for
 from .arguments import prototype_counts, relative, sample_weights
 from .calibration import calibrate, evenly_spaced
@@ -121,7 +122,8 @@ def fit_metric(
     if len(lost_classes(targets, layers.outputs(winners))):
         winners = keep_every_class(layers, P, targets, winners)
         warn_if_lost(targets, layers.outputs(winners), data.classNames)
-    box = measured(P)
+    require_measurable(P)
+    box = box_of(P)
     W21.clip(*box.T, out=W21)  # undoing the standardising rounds
 
     net = with_layers(blank(len(W21)), layers, ranges=box)

@@ -10,7 +10,7 @@ from ..core.arrays import Floats, Ints
 from ..core.layers import Layers
 from . import checks, matrices
 from .data import Labelled, labelled
-from .network import Network, blank, layers_of, refuse_metric, with_layers
+from .network import Network, blank, layers_of, refuse_metric, sizes_of, with_layers, without_record
 from .ranges import at_middle, box_of, minmax
 from .settings import FRACTION
 from .shares import class_shares, deal_neurons
@@ -141,7 +141,7 @@ def configure(net: Network, P: ArrayLike, T: ArrayLike) -> Network:
             "row for each."
         )
     if net.configured:  # names of other sizes were those of other data
-        net, (R, S2) = net.copy(), (net.W21.shape[1], layers_of(net).S2)
+        net, (R, S2) = net.copy(), sizes_of(net)
         net.inputNames = net.inputNames if len(data.P) == R else None
         net.classNames = net.classNames if data.S2 == S2 else None
     return _sized(net, data)
@@ -153,7 +153,7 @@ def _sized(net: Network, data: Labelled) -> Network:
         classes = deal_neurons(shares, net.hiddenSize, net.as_matlab)
     else:
         classes = layers_of(net).classes
-    sized = _waiting(net, data.box, classes, data.S2)
+    sized = _waiting(net, box_of(data.P), classes, data.S2)
     sized.inputNames = data.inputNames or net.inputNames  # which checks their number
     sized.classNames = data.classNames or net.classNames
     return sized
@@ -163,7 +163,7 @@ def ready_for(net: Network, data: Labelled) -> Network:
     """Return a copy of a network without its record: sized, and with any names of the data's."""
     if not net.configured:
         return _sized(net, data)
-    ready = with_layers(net, layers_of(net), waiting=net.waiting)
+    ready = without_record(net)
     if data.inputNames or data.classNames:
         ready.inputNames = net.inputNames or data.inputNames
         ready.classNames = net.classNames or data.classNames
@@ -208,7 +208,7 @@ def init(net: Network, P: ArrayLike | None = None, T: ArrayLike | None = None) -
     refuse_metric(net, "init")
     if P is not None and T is not None:
         data = labelled(P, T, net)
-        return placed(_afresh(ready_for(net, data), data.box), data, stream_for(None))
+        return placed(_afresh(ready_for(net, data), box_of(data.P)), data, stream_for(None))
     if P is not None or T is not None:
         raise ValueError(
             f"init needs both P and T or neither, got only {'T' if P is None else 'P'}"

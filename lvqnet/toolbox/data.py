@@ -8,9 +8,9 @@ from ..core.arrays import Floats, Ints
 from . import matrices
 from .checks import size
 from .encoding import target_classes, target_matrix
-from .magnitudes import measured
+from .magnitudes import require_measurable
 from .names import in_input_order, matching_order, row_names
-from .network import Network, layers_of
+from .network import Network, sizes_of
 
 
 class Labelled(NamedTuple):
@@ -19,20 +19,18 @@ class Labelled(NamedTuple):
     P: Floats  # R x Q
     targets: Ints  # Q classes, from 1
     S2: int
-    box: Floats  # R x 2: each input's range
     inputNames: list[str] | None = None
     classNames: list[str] | None = None
 
 
 def labelled(P: Any, T: Any, net: Network | None = None, as_matlab: bool = False) -> Labelled:
     """Check a training set, and that it fits `net` if that has weights."""
-    sized = layers_of(net) if net is not None and net.configured else None
-    R = None if sized is None else sized.W21.shape[1]
+    R, known_S2 = (0, 0) if net is None else sizes_of(net)
     samples = matrices.numeric("P", P)
     given_shape, is_one_sample = samples.shape, samples.ndim < 2 or samples.shape[1:] == (1,)
     targets = target_matrix("T", T, vector="row")
     if samples.ndim < 2:  # one sample, or one input
-        is_row = R == 1 or (R is None and np.ndim(T) == 2 and targets.shape[1] == samples.size)
+        is_row = R == 1 or (not R and np.ndim(T) == 2 and targets.shape[1] == samples.size)
         is_one_sample = not is_row or samples.size == 1
     samples = matrices.matrix("P", samples, vector="column" if is_one_sample else "row")
     if is_one_sample and np.ndim(T) < 2:
@@ -44,25 +42,25 @@ def labelled(P: Any, T: Any, net: Network | None = None, as_matlab: bool = False
         )
 
     inputNames, classNames = _names(P, len(samples)), _names(T, targets.shape[0])
-    if R is not None:
+    if R and len(samples) != R:
         matrices.inputs(samples, R)
-    if net is not None and net.inputNames and inputNames:
+    if net is not None and inputNames and net.inputNames:
         samples, inputNames = in_input_order("P", samples, inputNames, net.inputNames), None
     classes, S2 = target_classes(targets), targets.shape[0]
-    if sized is not None and sized.S2 != S2:
-        hint = f" ind2vec(classes, {sized.S2}) keeps a row for each." if sized.S2 > S2 else ""
+    if R and known_S2 != S2:
+        hint = f" ind2vec(classes, {known_S2}) keeps a row for each." if known_S2 > S2 else ""
         raise ValueError(
-            f"T must have {sized.S2} rows (one a class), got shape {size(targets.shape)}.{hint}"
+            f"T must have {known_S2} rows (one a class), got shape {size(targets.shape)}.{hint}"
         )
-    if net is not None and net.classNames and classNames:
+    if net is not None and classNames and net.classNames:
         order, classNames = matching_order(classNames, net.classNames), None
         classes = classes if order is None else order[classes - 1] + 1
-    as_matlab = as_matlab if net is None else net.as_matlab
-    return Labelled(samples, classes, S2, measured(samples, as_matlab), inputNames, classNames)
+    require_measurable(samples, None, as_matlab if net is None else net.as_matlab)
+    return Labelled(samples, classes, S2, inputNames, classNames)
 
 
 def _names(table: Any, rows: int) -> list[str] | None:
-    names = row_names(table)
+    names = None if type(table) is np.ndarray else row_names(table)
     return names if names and len(names) == rows else None
 
 

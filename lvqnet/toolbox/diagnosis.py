@@ -1,7 +1,11 @@
 """Telling the user that a run went wrong, and what to do about it."""
 
+from itertools import compress
+
 import numpy as np
 
+from ..core.arrays import Ints
+from ..core.layers import NO_CLASS
 from ..core.rules import Rule
 from . import checks
 from .job import Job
@@ -10,10 +14,10 @@ from .names import class_label
 from .network import rule_of
 
 
-def warn_of_faults(job: Job) -> None:
+def warn_of_faults(job: Job, hits: Ints) -> None:
     """Warn, once, if the run diverged or its network never outputs a class that it trained on."""
     faults = [divergence(job) + _weights_returned(job)] if job.strayed else []
-    if message := " ".join(faults + _lost_classes(job)):
+    if message := " ".join(faults + _lost_classes(job, hits)):
         checks.warn(message)
 
 
@@ -39,16 +43,15 @@ def _weights_returned(job: Job) -> str:
     return f" The weights returned are those of {f'epoch {epoch}' if epoch else 'the start'}."
 
 
-def _lost_classes(job: Job) -> list[str]:
-    kept, samples = job.kept(), job.run.samples
-    training, S2 = samples.sets[0], kept.layers.S2
-    is_lost = np.zeros(S2 + 1, bool)
-    is_lost[samples.targets[training]] = True
-    is_lost[kept.layers.outputs(kept.winners[training])] = False
-    if not np.count_nonzero(is_lost):
+def _lost_classes(job: Job, hits: Ints) -> list[str]:
+    layers, samples = job.run.layers, job.run.samples
+    output = {NO_CLASS, *compress(layers.classes.tolist(), hits.tolist())}
+    if len(output) > layers.S2:
         return []
-    lost = np.flatnonzero(is_lost)
-    if not np.isin(lost, kept.layers.classes).all():
+    lost = np.setdiff1d(samples.targets[samples.sets[0]], list(output))
+    if len(lost) == 0:
+        return []
+    if not np.isin(lost, layers.classes).all():
         remedy = "A class needs a neuron: use more neurons, or other shares."
     elif job.from_midpoint:
         remedy = (

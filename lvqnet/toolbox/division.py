@@ -95,7 +95,8 @@ def divide(
         division = _at_random(Q, _cuts(Q, _round_half_up, **settings), stream)
     else:
         first, second = _cuts(Q, math.floor, **settings) if settings else (Q, Q)
-        division = Division(np.arange(first), np.arange(first, second), np.arange(second, Q))
+        positions = np.arange(Q)
+        division = Division(positions[:first], positions[first:second], positions[second:])
     if len(division.trainInd) == 0:
         raise ValueError(
             f"divideParam must leave samples to train on, but {checks.brief(dict(settings))} "

@@ -5,6 +5,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import engine
 from ..core.arrays import Flags, Floats, Ints
 from ..core.layers import one_hot
 from . import checks, matrices
@@ -34,18 +35,14 @@ def target_matrix(name: str, value: Any, *, vector: str) -> Any:
 
 def target_classes(T: Any, name: str = "T") -> Ints:
     """Return the class, from 1, of each column of a matrix with a single 1 a column."""
-    S2, Q = T.shape
     if matrices.is_sparse(T):
         T = T.tocsc(copy=True)
         T.sum_duplicates()
         T.eliminate_zeros()
         if (np.diff(T.indptr) == 1).all() and (T.data == 1).all():
             return np.asarray(T.indices, np.int64) + 1
-    else:
-        # With Q entries that are not 0, and columns that sum to 1, each column has a single 1.
-        sums, classes = np.einsum("ik,kq->iq", np.array([[1.0] * S2, range(1, S2 + 1)]), T)
-        if np.count_nonzero(sums == 1) == Q == np.count_nonzero(T):
-            return np.asarray(classes, np.int64)
+    elif (classes := engine.rows_of_ones(T)) is not None:
+        return classes
 
     ones = T == 1
     q = int(np.argmax((np.ravel(ones.sum(axis=0)) != 1) | (np.ravel((T != 0).sum(axis=0)) != 1)))

@@ -15,7 +15,7 @@ from .building import ready_for
 from .data import Labelled
 from .division import divide
 from .magnitudes import stray_test
-from .network import Network, layers_of, refuse_metric, rule_of, with_layers
+from .network import Network, hand_over, layers_of, refuse_metric, rule_of, with_layers
 from .own_rule import for_the_loop
 from .record import TrainingRecord
 from .starts import place_neurons
@@ -38,11 +38,12 @@ class Job:
     def __init__(self, net: Network, data: Labelled, stream: Stream, divided: bool = True) -> None:
         refuse_metric(net, "training")
         self.net = net = ready_for(net, data)
-        layers, Q = layers_of(net).copy(), len(data.targets)
-        rule = for_the_loop(rule_of(net), layers)
-        plan = _plan(net, stream) if divided else Plan(dict(net.learnParam).get("lr", 0), None, 1)
+        self.as_matlab, self.keeps_last = net.as_matlab, net.trainParam["keep"] == "last"
+        layers, declared, Q = layers_of(net).copy(), rule_of(net), len(data.targets)
+        lr, rule = declared.parameters.get("lr", 0.0), for_the_loop(declared, layers)
+        plan = _plan(net, lr, stream) if divided else Plan(lr, None, 1)
         divideFcn, divideParam = (net.divideFcn, net.divideParam) if divided else (None, {})
-        sets = divide(divideFcn, divideParam, Q, stream, net.as_matlab)
+        sets = divide(divideFcn, divideParam, Q, stream, self.as_matlab)
         if len(sets.valInd) == 0:
             plan.max_fail = math.inf
 
@@ -56,10 +57,10 @@ class Job:
             place_neurons(net.initFcn, layers, samples.P, data.targets, sets.trainInd, stream)
         layers.W21 += 0.0  # -0.0 becomes 0.0, as it would in any update
 
-        self.strays, self.strayed = stray_test(data.box, layers.W21), False
-        if not net.as_matlab:
-            plan.diverged = self.strays
-        twins = engine.present, engine.winners, engine.clock
+        self.strays, self.strayed = stray_test(samples.P, layers.W21), False
+        if not self.as_matlab:
+            plan.diverged, plan.min_epochs = self.strays, 1
+        twins = engine.present, engine.winners, engine.errors, engine.clock
         self.run = Run(layers, rule, samples, plan, Record(), *twins)
 
     def events(self) -> Iterator[Update | Epoch | None]:
@@ -76,7 +77,7 @@ class Job:
         if epoch.number == 0:
             self.start = epoch
             return
-        self.strayed = self.strayed or (self.net.as_matlab and self.strays(epoch.layers.W21))
+        self.strayed = self.strayed or (self.as_matlab and self.strays(epoch.layers.W21))
         if epoch.number.bit_count() == 1 and epoch.number < run.plan.epochs:  # ever more seldom
             ahead = min(run.plan.epochs - epoch.number, _FORESIGHT * epoch.number)
             updates = len(run.samples.sets[0]) * ahead
@@ -99,26 +100,38 @@ class Job:
 
     def best(self) -> Epoch:
         """Return the best epoch. The loop leaves out the start, which sometimes competes."""
-        record, keeps_last = self.run.record, self.net.trainParam.keep == "last"
-        start, best = record.score(self.start), record.score(record.best)
+        record, start = self.run.record, self.start
         competes = self.placed or (record.stop == "diverged" and not self.from_midpoint)
-        if competes and not self.net.as_matlab:
-            return self.start if start < best else record.best
-        return self.start if keeps_last and start <= best else record.best  # MATLAB's way
+        if competes and not self.as_matlab:
+            return start if record.score(start) < record.score(record.best) else record.best
+        if self.keeps_last and record.score(start) <= record.score(record.best):  # MATLAB's way
+            return start
+        return record.best
 
     def kept(self) -> Epoch:
         """Return the epoch whose weights `train` gives back."""
-        return self.best() if self.net.trainParam.keep == "best" else self.run.record.last
+        return self.run.record.last if self.keeps_last else self.best()
 
-    def result(self) -> Network:
-        """Return the trained network."""
-        return self.network(self.kept())
+    def result(self) -> tuple[Network, TrainingRecord]:
+        """End the job: its private network becomes the trained one."""
+        kept = self.kept()
+        tr = self.record_for(kept)
+        return hand_over(self.net, kept.layers, tr, self._is_untouched(kept)), tr
 
-    def network(self, epoch: Epoch) -> Network:
-        """Return a new network with an epoch's weights, and the record so far."""
+    def snapshot(self) -> Network:
+        """Return a new network with the latest epoch's weights, and the record so far."""
+        last = self.run.record.last
+        tr = self.record_for(last)
+        return with_layers(self.net, last.layers, tr=tr, waiting=self._is_untouched(last))
+
+    def _is_untouched(self, epoch: Epoch) -> bool:
+        return self.from_midpoint and epoch.number == 0
+
+    def record_for(self, epoch: Epoch) -> TrainingRecord:
+        """Return the record so far, for a network with this epoch's weights."""
         record, samples = self.run.record, self.run.samples
         trainInd, valInd, testInd = map(np.array, samples.sets)
-        tr = TrainingRecord(
+        return TrainingRecord(
             perf=np.array(record.perf),
             vperf=np.array(record.vperf),
             tperf=np.array(record.tperf),
@@ -132,24 +145,21 @@ class Job:
             hits=np.bincount(epoch.winners[trainInd], minlength=len(epoch.layers.W21)),
             target_shape=(epoch.layers.S2, len(samples.targets)),
         )
-        untouched = self.from_midpoint and epoch.number == 0
-        return with_layers(self.net, epoch.layers, tr=tr, waiting=untouched)
 
 
-def _plan(net: Network, stream: Stream) -> Plan:
-    settings = dict(net.trainParam)
+def _plan(net: Network, lr: float, stream: Stream) -> Plan:
+    settings = net.trainParam
     decay, goal = settings["decay"], settings["goal"]
     if decay == "linear" and math.isinf(settings["epochs"]):
         raise ValueError("a linear trainParam.decay needs a finite trainParam.epochs, got inf")
     return Plan(
-        lr=dict(net.learnParam).get("lr", 0.0),
+        lr=lr,
         draw=stream.random if net.trainFcn == "trainr" else None,
         epochs=settings["epochs"],
         goal=-math.inf if goal is None else goal,
         time=settings["time"],
         max_fail=settings["max_fail"],
         min_change=settings["min_change"],
-        min_epochs=0 if net.as_matlab else 1,
         decay=1.0 if isinstance(decay, str) else decay,
         linear=decay == "linear",
     )

@@ -1,7 +1,6 @@
 """`Network`: the one owner of a network's weights, names and settings.
 
-Other modules read it through its properties, `layers_of` and `rule_of`, and make new networks with
-`blank` and `with_layers`.
+Other modules read it through its properties, and make new networks with the functions below it.
 """
 
 import copy
@@ -390,6 +389,22 @@ def with_layers(
         _divideParam=copied(net._divideParam),
     )
     return twin
+
+
+def without_record(net: Network) -> Network:
+    """Return an independent network that has no record."""
+    return with_layers(net, net._layers, waiting=net._unplaced)
+
+
+def hand_over(net: Network, layers: Layers, tr: TrainingRecord, waiting: bool) -> Network:
+    """`with_layers` without the copying, for a network and layers that nobody else holds."""
+    vars(net).update(_layers=layers, _tr=tr, _unplaced=waiting)
+    return net
+
+
+def sizes_of(net: Network) -> tuple[int, int]:
+    """Return the numbers of inputs and classes; 0 and 0 before the network is configured."""
+    return net._layers.W21.shape[1], net._layers.S2
 
 
 def as_network(net: object) -> Network:

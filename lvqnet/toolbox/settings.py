@@ -18,19 +18,15 @@ FRACTION: Check = partial(checks.number, low=0, high=1)
 
 
 class Settings(dict[str, Any]):
-    """A fixed set of names, read and set as attributes, like the fields of a MATLAB struct.
-
-    A setting hides a method of the same name, such as `items`; ``dict(settings)`` always works.
-    """
+    """A fixed set of names, read and set as attributes, like the fields of a MATLAB struct."""
 
     _title: ClassVar[str]
     _checks: ClassVar[dict[str, Check]]
 
-    def __getattribute__(self, name: str) -> Any:
-        return self[name] if name in self else object.__getattribute__(self, name)
-
     def __getattr__(self, name: str) -> Any:
-        raise self._unknown(name)
+        if name not in self:
+            raise self._unknown(name)
+        return self[name]
 
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, self._checked(name, value))
@@ -77,9 +73,7 @@ def copied(settings: Group) -> Group:
     kind = type(settings)
     if kind is OwnLearnParam or "trainInd" in settings:  # all others are numbers and words
         return copy.deepcopy(settings)
-    twin = kind.__new__(kind)
-    dict.update(twin, settings)
-    return twin
+    return kind(settings)
 
 
 def _or_none(check: Check) -> Check:
@@ -205,10 +199,16 @@ class DivideParam(Settings):
 
 
 class OwnLearnParam(Settings):
-    """The parameters of a user's rule. Only the rate has a meaning that we know."""
+    """The parameters of a user's rule. Only the rate has a meaning that we know.
+
+    A parameter hides a method of the same name, such as `items`; ``dict(settings)`` always works.
+    """
 
     _title = "learnParam"
     _checks: ClassVar[dict[str, Check]] = {"lr": FRACTION}
+
+    def __getattribute__(self, name: str) -> Any:
+        return self[name] if name in self else object.__getattribute__(self, name)
 
 
 RULE_CHECKS: dict[str, Check] = {

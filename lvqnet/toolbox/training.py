@@ -1,7 +1,6 @@
 """`train` and `adapt`."""
 
 from collections.abc import Callable
-from contextlib import closing
 
 from numpy.typing import ArrayLike
 
@@ -61,13 +60,14 @@ def train(
         raise TypeError(f"callback must be a function of the network, got {checks.brief(callback)}")
     job = Job(net, labelled(P, T, as_network(net)), stream_for(rng))
     record, settings = job.run.record, job.net.trainParam
-    shows_lines, show, epochs = settings.showCommandLine, settings.show, settings.epochs
+    shows_lines, show, epochs = settings["showCommandLine"], settings["show"], settings["epochs"]
 
     def status() -> str:
         perf, seconds = record.perf[-1], record.time[-1]
         return f"Epoch {record.last.number}/{epochs}, perf {perf:.4g}, {seconds:.1f} s"
 
-    with closing(ProgressBar("train", epochs, "epoch", settings.showWindow)) as bar:
+    bar = ProgressBar("train", epochs, "epoch", settings["showWindow"])
+    try:
         for event in job.events():
             if isinstance(event, Epoch):
                 if shows_lines and event.number % show == 0 and event.number < epochs:
@@ -77,13 +77,16 @@ def train(
             bar.show(record.last.number, record.perf[-1])
         if shows_lines:
             bar.print(f"{status()}; stop: {record.stop}")
-    diagnosis.warn_of_faults(job)
-    return job.result()
+    finally:
+        bar.close()
+    trained, tr = job.result()
+    diagnosis.warn_of_faults(job, tr.hits)
+    return trained
 
 
 def _call_back(callback: Callable[[Network], object], job: Job, original: Network) -> None:
     """Show the callback a snapshot. It may change the rule there, or on the network it trains."""
-    snapshot = job.network(job.run.record.last)
+    snapshot = job.snapshot()
     if "lr" in snapshot.learnParam:
         snapshot.learnParam["lr"] = job.run.plan.lr  # after any decay
     before = [(net, net.learnFcn, dict(net.learnParam)) for net in (original, snapshot)]

@@ -34,7 +34,7 @@ def weights(seed, P=P):
 
 def test_threads_slices_and_memory_order_change_nothing(monkeypatch):
     expected = weights(1)
-    monkeypatch.setattr(threads, "_WORK_PER_THREAD", 1000)
+    monkeypatch.setattr(threads, "WORK_PER_THREAD", 1000)
     for count, work in [(1, 10**9), (3, 10**6), (7, 10**5)]:
         monkeypatch.setattr(threads, "thread_limit", lambda count=count: count)
         monkeypatch.setattr(threads, "_WORK_PER_CALL", work)

@@ -3,11 +3,14 @@
 import os
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import ROOT, output_of, run_python
 
+from lvqnet.core.layers import Layers
 from lvqnet.engine import cache, choice, loading
 
 PRELUDE = """
@@ -31,7 +34,7 @@ def empty_cache(tmp_path):
 @pytest.fixture
 def filled_cache(force):
     force("engine")
-    choice.pays(("search", "epoch", "learnlv1"), 0)
+    choice.pays(("search", "epoch", "learnlv1"))
 
 
 def test_import_loads_nothing_heavy():
@@ -61,7 +64,9 @@ def test_many_small_calls_move_to_the_engine_once_that_pays(is_cached, calls, mo
     monkeypatch.setattr(loading, "load", lambda parts: True)
     monkeypatch.setattr(cache, "likely_holds", lambda part: is_cached)
     monkeypatch.setattr(choice, "_spent_in_core", 0.0)
-    assert next(call for call in range(1000) if choice.pays(("search",), 0.1)) in calls
+    layers = Layers(np.zeros((10, 4)), np.ones(10, int), 1, np.zeros(10))
+    pays = partial(choice.pays, ("search",), layers, updates=10_000)  # a tenth of a second
+    assert next(call for call in range(1000) if pays()) in calls
 
 
 @pytest.mark.parametrize("how", ["missing", "disabled"])

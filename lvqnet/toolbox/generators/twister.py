@@ -22,7 +22,7 @@ class Twister:
 
     def random(self, size: int, /) -> Floats:
         """Return uniform numbers."""
-        return self._words.random(size)
+        return self._words.random_sample(size)
 
     def normal(self, size: int, /) -> Floats:
         """Return normal numbers."""
