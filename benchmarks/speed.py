@@ -155,7 +155,8 @@ net.trainParam.epochs = 50
 train(net, *iris_dataset())
 assert "numba" not in sys.modules
 """
-    engine = "from lvqnet.engine import loading; loading.load(['search', 'epoch', 'learnlv1'])"
+    parts = ["search", "epoch", "tallies", "learnlv1"]
+    engine = f"from lvqnet.engine import loading; loading.load({parts})"
     with tempfile.TemporaryDirectory() as folder:
         run = partial(python, NUMBA_CACHE_DIR=folder)
         programs = {
@@ -244,7 +245,7 @@ def main():
     older = parser.parse_args().older
     if older and not Path(older, "lvqnet").is_dir():
         parser.error(f"{older} holds no lvqnet folder")
-    loading.load(["search", "epoch", "pairs", "learnlv1", "learnlv2"])
+    loading.load(["search", "epoch", "tallies", "pairs", "learnlv1", "learnlv2"])
     os.environ["OMP_NUM_THREADS"] = str(THREADS)
     faiss.omp_set_num_threads(THREADS)
     limit = ceiling.multiply_adds_per_second()

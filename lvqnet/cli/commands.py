@@ -67,7 +67,7 @@ def compare(arguments: Namespace) -> int:
         raise ValueError("give the targets with -T, or a table with a label column as -P")
     T, Y = _targets(net, T), _targets(net, Y)
     if np.ndim(T) == 1 or (1 in T.shape and P.shape[1] > 1):
-        T = ind2vec(T, len(net.W32))
+        T = ind2vec(T, len(class_names(net)))
     result = comparison.compare(
         net,
         P,
@@ -95,7 +95,7 @@ def _targets(net: Network, data: Any) -> Any:
     if not isinstance(data, Path):
         return data
     table = _plain_table(data)
-    if len(table.kept) == len(net.W32) and all(table.numeric):
+    if len(table.kept) == len(class_names(net)) and all(table.numeric):
         T = _numbers(table)
         if np.isin(T, [0, 1]).all() and (T.sum(axis=0) <= 1).all():
             return T

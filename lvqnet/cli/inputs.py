@@ -9,7 +9,7 @@ from ..files.reading import read
 from ..files.tables.layout import Layout
 from ..files.tables.options import Options, listed
 from ..files.tables.sources import is_mat_file
-from ..toolbox.network import Network
+from ..toolbox.network import Network, sizes_of
 from .console import tell
 
 
@@ -63,4 +63,4 @@ def network_and_data(arguments: Namespace, *options: str) -> tuple[Network, list
 
 def class_names(net: Network) -> list[str]:
     """Return a network's class names, or else its class numbers."""
-    return net.classNames or [str(k) for k in range(1, len(net.W32) + 1)]
+    return net.classNames or [str(k) for k in range(1, sizes_of(net)[1] + 1)]

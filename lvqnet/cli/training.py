@@ -2,6 +2,10 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csc_array
 
 from ..core.arrays import Floats, Ints
 from ..files.saving import save, save_target
@@ -11,7 +15,7 @@ from ..fitting.readings import relevances
 from ..fitting.selection import fitlvq
 from ..toolbox import checks
 from ..toolbox.building import lvqnet
-from ..toolbox.encoding import ind2vec
+from ..toolbox.encoding import class_numbers
 from ..toolbox.network import Network
 from ..toolbox.training import train
 from . import page, report
@@ -63,6 +67,12 @@ def run(arguments: Namespace) -> None:
         say(f"\nDrew {plot}.")
 
 
+def _targets(classes: Ints) -> Any:
+    """`ind2vec`, but sparse: with many classes, a dense T would dwarf the table."""
+    rows, Q = class_numbers("the labels", classes) - 1, len(classes)
+    return csc_array((np.ones(Q), rows, np.arange(Q + 1)), shape=(rows.max() + 1, Q))
+
+
 def _fit(arguments: Namespace) -> Fit:
     """Return the training that the options ask for. Each call starts from the same seed."""
     seed = checks.whole("--seed", arguments.seed, 0, 2**32 - 1)
@@ -82,13 +92,13 @@ def _fit(arguments: Namespace) -> Fit:
         )
         if arguments.epochs is not None:
             net.trainParam.epochs = arguments.epochs
-        return lambda P, classes: train(net, P, ind2vec(classes), rng=seed)
+        return lambda P, classes: train(net, P, _targets(classes), rng=seed)
 
     count = arguments.prototypes
     count = "auto" if count is None else checks.whole("--prototypes", count, 1)
 
     def fit(P: Floats, classes: Ints) -> Network:
         metric = arguments.metric or "auto"
-        return fitlvq(P, ind2vec(classes), metric=metric, prototypes_per_class=count, rng=seed)
+        return fitlvq(P, _targets(classes), metric=metric, prototypes_per_class=count, rng=seed)
 
     return fit

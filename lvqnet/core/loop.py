@@ -107,7 +107,7 @@ def overflowed(W21: Floats) -> bool:
     return not np.isfinite(W21).all()
 
 
-@dataclass
+@dataclass(slots=True)
 class Plan:
     """Which samples come next, at what rate, and when to stop."""
 
@@ -154,7 +154,7 @@ class Plan:
         return None
 
 
-@dataclass
+@dataclass(slots=True)
 class Run:
     """One training run. The last four fields are where the engine offers compiled twins."""
 

@@ -19,14 +19,15 @@ from .compiler import (
     seen_as,
 )
 from .cpu import WIDTH
-from .exact import two_distances
+from .exact import fill_panel, measure, two_distances
 from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_of_all, new_finish
-from .lanes import store
+from .lanes import aligned, store
 from .races import FIRST, Races, is_clear, new_races, score_block
 from .screen import Screen, fetch_next, new_screen, place_block
 from .sieve import sift, worth_sifting
 
 _RUN = 96  # samples that are turned from columns into rows at a time
+_SHORT_JOB = 30_000  # exact terms, which are done before a screen would be set up
 _REST = 15  # blocks that go without the screen, after one in which it was of no use
 
 
@@ -106,13 +107,36 @@ def _decide(screen: Screen, races: Races, unsure: Ints, largest: float, winners:
     return True
 
 
+@allocating
+def _measure_all(W21: Floats, samples: Floats, largest: float, winners: Ints) -> bool:
+    """Find the winners by the exact path alone. Return False as `search` does."""
+    finish, block, found = new_finish(*W21.shape), np.empty(WIDTH, np.int64), aligned(1, np.int32)
+    for start in range(0, len(samples), WIDTH):
+        for lane in range(WIDTH):
+            block[lane] = min(start + lane, len(samples) - 1)
+        fill_panel(finish.panel, samples, block)
+        sound = 0
+        for i in range(finish.panel.size):
+            sound += 1 if abs(finish.panel.flat[i]) <= largest else 0
+        if sound < finish.panel.size:
+            return False
+        measure(W21, 0, len(W21), finish.panel, finish.distances)
+        store(found, 0, nearest_of_all(finish))
+        for lane in range(WIDTH):
+            winners[np.uint64(block[lane])] = found[0, lane]
+    return True
+
+
 @kernel(MATRIX_IN, STRIDED_IN, types.float64, INTS_OUT, FLOATS_OUT)
 def search(W21: Floats, samples: Floats, largest: float, winners: Ints, distances: Floats) -> bool:
     """Fill `winners`, and `distances` unless it is empty, for the rows of `samples`.
 
     Return False, with the work unfinished, at a value that is NaN or beyond `largest`.
     """
-    (S1, R), races, unsure = W21.shape, new_races(1, len(W21)), np.empty(len(samples), np.int64)
+    S1, R = W21.shape
+    if S1 * (R + 8) * (len(samples) + WIDTH) <= _SHORT_JOB and len(distances) == 0:
+        return _measure_all(W21, samples, largest, winners)
+    races, unsure = new_races(1, S1), np.empty(len(samples), np.int64)
     for q in range(len(samples)):
         unsure[q] = q
     for sifting in (True, False):

@@ -4,6 +4,7 @@ import contextvars
 import math
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..core.layers import Layers
 from ..core.loop import Epoch, Plan, Record, Run, Samples, Update
 from .building import ready_for
 from .data import Labelled
-from .division import divide
+from .division import Division, divide
 from .magnitudes import stray_test
 from .network import Network, hand_over, layers_of, refuse_metric, rule_of, with_layers
 from .own_rule import for_the_loop
@@ -122,29 +123,22 @@ class Job:
         """Return a new network with the latest epoch's weights, and the record so far."""
         last = self.run.record.last
         tr = self.record_for(last)
+        tr = replace(tr, **{name: getattr(tr, name).copy() for name in Division._fields})
         return with_layers(self.net, last.layers, tr=tr, waiting=self._is_untouched(last))
 
     def _is_untouched(self, epoch: Epoch) -> bool:
         return self.from_midpoint and epoch.number == 0
 
     def record_for(self, epoch: Epoch) -> TrainingRecord:
-        """Return the record so far, for a network with this epoch's weights."""
+        """Return the record so far, with this epoch's hits. It shares the sets."""
         record, samples = self.run.record, self.run.samples
-        trainInd, valInd, testInd = map(np.array, samples.sets)
+        perf, vperf, tperf = np.array(record.perf), np.array(record.vperf), np.array(record.tperf)
+        val_fail, time = np.array(record.val_fail, np.int64), np.array(record.time)
+        hits = np.bincount(epoch.winners[samples.sets[0]], minlength=len(epoch.layers.W21))
         return TrainingRecord(
-            perf=np.array(record.perf),
-            vperf=np.array(record.vperf),
-            tperf=np.array(record.tperf),
-            val_fail=np.array(record.val_fail, np.int64),
-            time=np.array(record.time),
-            best_epoch=self.best().number,
-            stop=record.stop,
-            trainInd=trainInd,
-            valInd=valInd,
-            testInd=testInd,
-            hits=np.bincount(epoch.winners[trainInd], minlength=len(epoch.layers.W21)),
-            target_shape=(epoch.layers.S2, len(samples.targets)),
-        )
+            perf, vperf, tperf, val_fail, time, self.best().number, record.stop,
+            *samples.sets, hits, (epoch.layers.S2, len(samples.targets)),
+        )  # fmt: skip
 
 
 def _plan(net: Network, lr: float, stream: Stream) -> Plan:

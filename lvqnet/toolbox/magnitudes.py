@@ -21,7 +21,8 @@ def _longest_side(box: Floats) -> float:
 
 def _gap(points: Floats) -> float:
     """Return a quick lower bound on the longest side of the rows' box, from the first and last."""
-    return math.dist(points[0].tolist(), points[-1].tolist()) / points.shape[1]
+    first, last = points[0].tolist(), points[-1].tolist()
+    return math.dist(first, last) / len(first)
 
 
 def _largest(array: Floats) -> float:

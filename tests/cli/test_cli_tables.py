@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import openpyxl
 import pytest
+from scipy.sparse import issparse
 from support import with_settings
 
 from lvqnet import Network, fitlvq, iris_dataset, load, lvqnet, probabilities, save, train, vec2ind
@@ -64,6 +65,15 @@ def write(text, name="new.csv"):
 def rows_of(name, delimiter=","):
     with open(name, encoding="utf-8-sig", newline="") as file:
         return list(csv.reader(file, delimiter=delimiter))
+
+
+@pytest.mark.parametrize(("function", "options"), [("fitlvq", QUICK), ("train", "--epochs 1")])
+def test_train_builds_no_matrix_of_classes_by_samples(function, options, run, monkeypatch):
+    fit, given = getattr(training, function), []
+    monkeypatch.setattr(training, function, lambda *a, **k: given.append(a[-1]) or fit(*a, **k))
+    run(f"train iris.csv -o net {options}")
+    assert all(map(issparse, given))
+    assert np.array_equal(given[0].toarray(), iris_dataset()[1])
 
 
 def test_train_saves_what_fitlvq_gives_and_reports_on_it(run):

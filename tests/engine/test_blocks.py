@@ -4,6 +4,7 @@ test_tiles.py runs this file again with each other CPU's tile.
 """
 
 from collections import deque
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from awkward import each_kind, heavy_tails, near_borders, plain
 
 from lvqnet import engine
 from lvqnet.core.distance import Metric
-from lvqnet.core.layers import Layers
+from lvqnet.core.layers import Layers, one_hot
 from lvqnet.core.loop import Samples
 from lvqnet.core.rules import RULES
 
@@ -63,8 +64,9 @@ def test_updates(kind, rule, agree):
 
 @each_kind
 def test_winners(kind, force):
-    for S1, R in SIZES:
-        layers, X, _ = case(kind, S1, R, Q=601)  # enough for the screen to rest and come back
+    # 601 are enough to be sifted, and for the screen to rest and come back.
+    for (S1, R), Q in product(SIZES, (45, 601)):
+        layers, X, _ = case(kind, S1, R, Q)
         force("core")
         expected = engine.winners(layers, X.T)
         force("engine")
@@ -106,22 +108,44 @@ def test_a_metric_even_if_its_projection_overflows(function, shape, vast, agree)
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, -2 * engine.LARGEST])
-def test_a_bad_value_anywhere_reaches_the_vet(value, force):
+@pytest.mark.parametrize(("S1", "Q"), [(3, 70), (45, 70), (45, 301)])  # exact, screened, sifted
+def test_a_bad_value_anywhere_reaches_the_vet(value, S1, Q, force):
     def vet(P):
         raise ValueError
 
     force("engine")
     for raw in (0, 1e4):  # the screen is at work, or at rest
-        layers, X, random = case(plain, 45, 11, Q=301)  # enough for the sieve
+        layers, X, random = case(plain, S1, 11, Q)
         for points in (X, layers.W21):
             points[:, 0] += raw * random.integers(0, 2, len(points))
         engine.winners(layers, X.T, vet)
-        for place in [(0, 0), (37, 4), (300, 10), (slice(None), 3)]:
+        for place in [(0, 0), (37, 4), (-1, 10), (slice(None), 3)]:
             spoilt = X.copy()
             spoilt[place] = value
             for P in layouts(spoilt):
                 with pytest.raises(ValueError):
                     engine.winners(layers, P, vet)
+
+
+@pytest.mark.parametrize("cuts", [(90, 90), (50, 90), (50, 71), (1, 1)])
+def test_errors(cuts, agree):
+    layers, X, random = case(plain, 21, 2, Q=90)  # some neurons have no class
+    samples = Samples(X.T, random.integers(1, 4, 90), np.split(random.permutation(90), cuts))
+    winners = random.integers(0, 21, 90)
+    agree(lambda: engine.errors(layers, winners, samples))
+
+
+def test_rows_of_ones(both_paths):
+    classes = np.random.default_rng(0).integers(1, 4, 37)
+    T = one_hot(classes, 3)
+    np.testing.assert_array_equal(engine.rows_of_ones(T), classes)
+    for column in ([0, 0, 0], [1, 1, 0], [0.5, 0.5, 0], [1, np.nan, 0], [2, 0, 0], [1, 1, -1]):
+        for q in (0, 20, 36):
+            spoilt = T.copy()
+            spoilt[:, q] = column
+            assert engine.rows_of_ones(spoilt) is None
+            spoilt[:, q - 1] = 0  # the count of ones may then be right again
+            assert engine.rows_of_ones(spoilt) is None
 
 
 def test_no_samples(agree):

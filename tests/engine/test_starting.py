@@ -34,7 +34,7 @@ def empty_cache(tmp_path):
 @pytest.fixture
 def filled_cache(force):
     force("engine")
-    choice.pays(("search", "epoch", "learnlv1"))
+    choice.pays(("search", "epoch", "tallies", "learnlv1"))
 
 
 def test_import_loads_nothing_heavy():
@@ -128,7 +128,7 @@ except KeyboardInterrupt:
 def test_a_program_that_is_interrupted_does_not_wait_for_the_compiler(empty_cache):
     code = """
 threading.Thread(target=lambda: (wait_for_numba(), signal.raise_signal(signal.SIGINT))).start()
-loading.load(["search", "epoch"])
+loading.load(["search", "epoch", "tallies"])
 """
     result = run_python(
         "-c", PRELUDE + WHEN_NUMBA_IS_HALF_LOADED + code, NUMBA_CACHE_DIR=empty_cache
