@@ -29,8 +29,7 @@ from .exact import measure, two_distances
 from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_in_race, new_finish
 from .lanes import load, prefetch, store
 from .races import FIRST, SECOND, Races, is_clear, new_races, revise, run, score_block
-from .screen import OUT, Screen, new_screen, place_block, score_again
-from .tile import move_neuron
+from .screen import OUT, Screen, move, new_screen, place_block, place_neuron, score_again
 
 
 @inner
@@ -63,15 +62,22 @@ def _leave_out(screen: Screen, races: Races, lane: int, k1: int) -> None:
 
 
 @inner
+def _enter_again(screen: Screen, races: Races, k: int) -> None:
+    score_again(screen, k)
+    for race in range(len(races.best)):
+        revise(screen, races, race, k)
+
+
+@inner
 def _follow_move(screen: Screen, races: Races, finish: Finish, measured: bool, k: int) -> None:
     """Bring all that is known of the block up to date with neuron k."""
+    _enter_again(screen, races, k)
     if measured:
         measure(screen.W21, k, k + 1, finish.panel, finish.distances)
-    for j in range(k, min(k + 3, len(screen.W21))):  # the twins behind neuron k can now place
-        if j == k or screen.half_lengths[j] == OUT:
-            score_again(screen, j)
-            for race in range(len(races.best)):
-                revise(screen, races, race, j)
+    for j in (k + 1, k + 2):  # the twins behind neuron k can now place
+        if j < len(screen.W21) and screen.half_lengths[np.uint64(j)] == OUT:
+            place_neuron(screen, j)
+            _enter_again(screen, races, j)
 
 
 @kernel(
@@ -125,5 +131,5 @@ def epoch(
             rate1, rate2 = call_rule(rule, contest, pointer_to(parameters))
             for k, rate in ((k1, rate1), (k2, rate2)):
                 if rate != 0 and k != NO_NEURON:
-                    move_neuron(W21, k, rate, samples, q)
+                    move(screen, W21, k, rate, samples[q])
                     _follow_move(screen, races, finish, measured, k)

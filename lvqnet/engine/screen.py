@@ -27,7 +27,7 @@ from .lanes import (
     store,
     subtract,
 )
-from .tile import SIDE, copy_neuron, transpose_square
+from .tile import SIDE, copy_neuron, move_neuron, transpose_square
 
 OUT = np.float32(np.inf)  # the score of a neuron that is not in the race
 _ZERO = np.float32(0)
@@ -99,8 +99,20 @@ def _equal(a: Floats, b: Floats) -> bool:
 
 @inner
 def place_neuron(screen: Screen, k: int) -> None:
-    """Copy neuron k; blank it if it is far."""
-    length = copy_neuron(screen.W21, k, screen.centre, screen.scale, screen.weights)
+    """Copy neuron k."""
+    _note_length(screen, k, copy_neuron(screen.W21, k, screen.centre, screen.scale, screen.weights))
+
+
+@inner
+def move(screen: Screen, W21: Floats, k: int, rate: float, p: Floats) -> None:
+    """Move neuron k toward p, and its copy too. W21 is the screen's, but writable."""
+    length = move_neuron(W21, k, screen.centre, screen.scale, screen.weights, rate, p)
+    _note_length(screen, k, length)
+
+
+@inner
+def _note_length(screen: Screen, k: int, length: float) -> None:
+    """Keep the squared length of a neuron's new copy; blank the copy if it is far."""
     screen.half_lengths[k] = length / 2
     if not length < _FAR_NEURON:
         screen.half_lengths[k] = _FAR_SCORE
@@ -178,8 +190,7 @@ def fetch_next(screen: Screen) -> None:
 
 @inner
 def score_again(screen: Screen, k: int) -> None:
-    """Copy and score neuron k, which has moved."""
-    place_neuron(screen, k)
+    """Score neuron k, whose copy has changed."""
     w, x = screen.weights[k], screen.panel
     a = b = c = d = spread(_ZERO)  # four sums, so that none waits for its last addition
     for quarter in range(len(x) // 4):

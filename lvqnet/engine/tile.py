@@ -1,6 +1,6 @@
 """The innermost loops whose shape depends on the registers, unrolled here to fit them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -50,8 +50,8 @@ def score_tile(
     return cgutils.pack_array(builder, [builder.load(total) for total in sums])
 
 
-def _framed(builder: Any, point: Any, centre: Any, scale: Any, r: Any, count: int) -> Any:
-    values = read(builder, builder.gep(point, [r]), count)
+def _framed(builder: Any, values: Any, centre: Any, scale: Any, r: Any) -> Any:
+    count = values.type.count
     middle = read(builder, builder.gep(centre.data, [r]), count)
     return builder.fmul(builder.fsub(values, middle), repeat(builder, scale, count))
 
@@ -71,8 +71,8 @@ def transpose_square(
     square, half = [], SIDE // 2
     for j in range(SIDE):
         q = builder.load(builder.gep(block.data, [builder.add(lane, _index(j))]))
-        point = address(builder, samples, q)
-        square.append(_single(builder, _framed(builder, point, centre, scale, r, SIDE)))
+        values = read(builder, builder.gep(address(builder, samples, q), [r]), SIDE)
+        square.append(_single(builder, _framed(builder, values, centre, scale, r)))
     woven = [i + offset for i in range(SIDE) for offset in (0, SIDE)]
     halves = woven[:SIDE], woven[SIDE:]
     for _ in range(half.bit_length()):  # log2(SIDE) perfect shuffles make a transposition
@@ -93,25 +93,39 @@ def _runs(builder: Any, R: Any) -> Iterator[tuple[Any, int]]:
         start = stop
 
 
-@operation(types.none)
-def move_neuron(builder: Any, W21: Any, k: Any, rate: Any, samples: Any, q: Any) -> None:
-    """W21[k] += rate * (samples[q] - W21[k]), in the very pieces that `copy_neuron` reads next."""
-    neuron, sample = address(builder, W21, k), address(builder, samples, q)
-    for r, count in _runs(builder, builder.extract_value(W21.shape, 1)):
-        w, p = (read(builder, builder.gep(start, [r]), count) for start in (neuron, sample))
-        change = builder.fmul(repeat(builder, rate, count), builder.fsub(p, w))
-        write(builder, builder.gep(neuron, [r]), builder.fadd(w, change))
-
-
 @operation(types.float64)
 def copy_neuron(builder: Any, W21: Any, k: Any, centre: Any, scale: Any, weights: Any) -> Any:
     """weights[k] = (centre - W21[k]) * scale. Return its squared length, before the rounding."""
-    neuron, copy = address(builder, W21, k), address(builder, weights, k)
+    neuron = address(builder, W21, k)
+
+    def inputs(r: Any, count: int) -> Any:
+        return read(builder, builder.gep(neuron, [r]), count)
+
+    return _copy(builder, inputs, centre, scale, address(builder, weights, k))
+
+
+@operation(types.float64)
+def move_neuron(
+    builder: Any, W21: Any, k: Any, centre: Any, scale: Any, weights: Any, rate: Any, p: Any
+) -> Any:
+    """W21[k] += rate * (p - W21[k]), and `copy_neuron` while that is still in the registers."""
+    neuron = address(builder, W21, k)
+
+    def inputs(r: Any, count: int) -> Any:
+        w, goal = (read(builder, builder.gep(start, [r]), count) for start in (neuron, p.data))
+        w = builder.fadd(w, builder.fmul(repeat(builder, rate, count), builder.fsub(goal, w)))
+        write(builder, builder.gep(neuron, [r]), w)
+        return w
+
+    return _copy(builder, inputs, centre, scale, address(builder, weights, k))
+
+
+def _copy(builder: Any, inputs: Callable[[Any, int], Any], centre: Any, scale: Any, to: Any) -> Any:
     zeros = {count: ir.VectorType(scale.type, count)(None) for count in (SIDE, 1)}
     squares = {count: cgutils.alloca_once_value(builder, zeros[count]) for count in zeros}
     for r, count in _runs(builder, centre.nitems):
-        w = _framed(builder, neuron, centre, builder.fneg(scale), r, count)
-        write(builder, builder.gep(copy, [r]), _single(builder, w))
+        w = _framed(builder, inputs(r, count), centre, builder.fneg(scale), r)
+        write(builder, builder.gep(to, [r]), _single(builder, w))
         builder.store(call(builder, "fmuladd", w, w, builder.load(squares[count])), squares[count])
     total = builder.load(squares[SIDE])
     while half := total.type.count // 2:
