@@ -68,6 +68,11 @@ def inner(function: Function) -> Function:
     return cast(Function, register_jitable(**options)(function))
 
 
+def seldom(function: Function) -> Function:
+    """As `inner`, but called: inlined, a rare branch would take the hot loop's registers."""
+    return cast(Function, register_jitable(_nrt=False, **_NOT_CALLED_FROM_PYTHON)(function))
+
+
 for _function in (in_window, *(rule.decide for rule in RULES.values())):
     register_jitable(forceinline=True, **_OPTIONS)(_function)
 

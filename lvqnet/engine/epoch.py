@@ -23,6 +23,7 @@ from .compiler import (
     kernel,
     pointer_to,
     seen_as,
+    seldom,
 )
 from .cpu import WIDTH
 from .exact import measure, two_distances
@@ -30,6 +31,22 @@ from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_in_r
 from .lanes import load, prefetch, store
 from .races import FIRST, SECOND, Races, is_clear, new_races, revise, run, score_block
 from .screen import OUT, Screen, move, new_screen, place_block, place_neuron, score_again
+
+
+@seldom
+def _rerun(
+    screen: Screen, races: Races, finish: Finish, race: int, lane: int, measured: bool
+) -> tuple[int, bool]:
+    """Return the winner of a race that is not clear, and whether the block is now measured."""
+    if not measured:
+        run(screen, races, race)  # moves have left the bounds loose
+        if is_clear(screen, races, race, lane):
+            return races.leaders[race, lane], False
+        k = nearest_finalist(screen, races, finish, race, lane, WIDTH)
+        if k != CROWD:
+            return k, False
+        measure_block(screen, finish)
+    return nearest_in_race(races, finish, race, lane), True
 
 
 @inner
@@ -41,15 +58,7 @@ def _winner(
     k: int = races.favourites[race, lane]
     if k == races.leaders[race, lane] and is_clear(screen, races, race, lane):
         return k, measured
-    if not measured:
-        run(screen, races, race)  # moves have left the bounds loose
-        if is_clear(screen, races, race, lane):
-            return races.leaders[race, lane], False
-        k = nearest_finalist(screen, races, finish, race, lane, WIDTH)
-        if k != CROWD:
-            return k, False
-        measure_block(screen, finish)
-    return nearest_in_race(races, finish, race, lane), True
+    return _rerun(screen, races, finish, race, lane, measured)
 
 
 @inner
@@ -64,18 +73,26 @@ def _leave_out(screen: Screen, races: Races, lane: int, k1: int) -> None:
 @inner
 def _enter_again(screen: Screen, races: Races, k: int) -> None:
     score_again(screen, k)
-    for race in range(len(races.best)):
-        revise(screen, races, race, k)
+    revise(screen, races, FIRST, k)
+    if len(races.best) > 1:
+        revise(screen, races, SECOND, k)
 
 
 @inner
-def _follow_move(screen: Screen, races: Races, finish: Finish, measured: bool, k: int) -> None:
-    """Bring all that is known of the block up to date with neuron k."""
-    _enter_again(screen, races, k)
+def _hides_twins(screen: Screen) -> bool:
+    hidden = 0
+    for k in range(len(screen.W21)):
+        hidden += screen.half_lengths[k] == OUT
+    return hidden > 0
+
+
+@seldom
+def _follow_further(screen: Screen, races: Races, finish: Finish, measured: bool, k: int) -> None:
+    """After neuron k has moved: renew its exact distances, and let the twins behind it place."""
     if measured:
         measure(screen.W21, k, k + 1, finish.panel, finish.distances)
-    for j in (k + 1, k + 2):  # the twins behind neuron k can now place
-        if j < len(screen.W21) and screen.half_lengths[np.uint64(j)] == OUT:
+    for j in range(k + 1, min(k + 3, len(screen.W21))):
+        if screen.half_lengths[j] == OUT:
             place_neuron(screen, j)
             _enter_again(screen, races, j)
 
@@ -98,6 +115,7 @@ def epoch(
         races.labels[SECOND, k] = classes[k] if by_class else k  # so that k1 can be left out
     shown, kinds = 2 if contenders == TWO_NEAREST else 1, races.labels[FIRST]
     screen = new_screen(seen_as(W21, MATRIX_IN), seen_as(samples, STRIDED_IN), order, shown, kinds)
+    has_twins = True
 
     for start in range(0, len(order), WIDTH):
         for lane in range(WIDTH):
@@ -109,20 +127,18 @@ def epoch(
             for lane in range(WIDTH):
                 races.wanted[race, lane] = taught[lane]
             run(screen, races, race)
-        measured = False
+        measured, has_twins = False, has_twins and _hides_twins(screen)
         for lane in range(min(WIDTH, len(order) - start)):
             q, ahead = screen.block[lane], order[min(start + lane + WIDTH, len(order) - 1)]
             prefetch(targets, ahead)  # for the next block
             for r in range(0, min(R + 7, 64), 8):
                 prefetch(samples, ahead, r)
-            k1 = k2 = NO_NEURON
-            for race in range(count):  # a loop, so that `_winner` is compiled into it once
-                if race == SECOND and not by_class:
-                    _leave_out(screen, races, lane, k1)
-                k, measured = _winner(screen, races, finish, race, lane, measured)
-                k1, k2 = (k, k2) if race == FIRST else (k1, k)
-            class2, d1, d2 = NO_CLASS, math.nan, math.nan
+            k1, measured = _winner(screen, races, finish, FIRST, lane, measured)
+            k2, class2, d1, d2 = NO_NEURON, NO_CLASS, math.nan, math.nan
             if count == 2:
+                if not by_class:
+                    _leave_out(screen, races, lane, k1)
+                k2, measured = _winner(screen, races, finish, SECOND, lane, measured)
                 if min(k1, k2) == NO_NEURON:
                     continue
                 class2, (d1, d2) = classes[k2], two_distances(screen.W21, k1, k2, screen.samples, q)
@@ -132,4 +148,6 @@ def epoch(
             for k, rate in ((k1, rate1), (k2, rate2)):
                 if rate != 0 and k != NO_NEURON:
                     move(screen, W21, k, rate, samples[q])
-                    _follow_move(screen, races, finish, measured, k)
+                    _enter_again(screen, races, k)
+                    if measured or has_twins:
+                        _follow_further(screen, races, finish, measured, k)

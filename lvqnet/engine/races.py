@@ -4,7 +4,7 @@ A *race* finds each sample's nearest neuron among some of them. The FIRST is for
 label is the one that the sample wants, and the SECOND, if there is one, for those with another.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from .lanes import Lanes, aligned, if_equal, if_less, load, spread, store
 from .screen import OUT, Screen, cutoff
 from .tile import score_tile
 
-FIRST, SECOND = 0, 1
+# numba would compile a function again for each plain int that it is called with.
+FIRST, SECOND = cast(tuple[int, int], (np.int64(0), np.int64(1)))
 
 
 class Races(NamedTuple):

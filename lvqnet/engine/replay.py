@@ -27,7 +27,7 @@ def replay(
     """
     n, W21, state = len(samples), start.copy(), np.zeros(len(start))
     order, winners, rates = np.empty(n, np.int64), np.empty(n, np.int64), np.full(n, parameters[0])
-    closest = math.inf
+    closest, everyone = math.inf, np.arange(n)
     for first in range(0, len(draws), n):
         for step in range(n):
             order[step] = int(draws[first + step] * n)
@@ -39,7 +39,7 @@ def replay(
                 gap = max(gap, difference) if math.isfinite(difference) else math.inf
         closest = min(closest, gap)
         if mistakes_allowed >= 0:
-            search(W21, samples, math.inf, winners, state[:0])
+            search(W21, samples, everyone, math.inf, winners)
             mistakes = 0
             for q in range(n):
                 mistakes += classes[winners[q]] != targets[q]

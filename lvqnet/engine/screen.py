@@ -151,6 +151,15 @@ def new_screen(W21: Floats, samples: Floats, among: Ints, twins_shown: int, kind
 
 
 @inner
+def is_centred_within(screen: Screen, largest: float) -> bool:
+    """Whether the centre is within `largest`. If so, every sample that is not far is too."""
+    r = 0
+    while r < len(screen.centre) and abs(screen.centre[r]) <= largest:
+        r += 1
+    return r == len(screen.centre)
+
+
+@inner
 def place_block(screen: Screen, consecutive: bool) -> None:
     """Copy the samples that `screen.block` lists; blank the far ones."""
     samples, block, panel = screen.samples, screen.block, screen.panel

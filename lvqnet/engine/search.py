@@ -13,21 +13,18 @@ from .compiler import (
     MATRIX_IN,
     MATRIX_OUT,
     STRIDED_IN,
-    allocating,
     inner,
     kernel,
-    seen_as,
 )
 from .cpu import WIDTH
 from .exact import fill_panel, measure, two_distances
 from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_of_all, new_finish
 from .lanes import aligned, store
 from .races import FIRST, Races, is_clear, new_races, score_block
-from .screen import Screen, fetch_next, new_screen, place_block
-from .sieve import sift, worth_sifting
+from .screen import Screen, fetch_next, is_centred_within, new_screen, place_block
+from .sieve import sift  # noqa: F401  (it is compiled with this part)
 
 _RUN = 96  # samples that are turned from columns into rows at a time
-_SHORT_JOB = 30_000  # exact terms, which are done before a screen would be set up
 _REST = 15  # blocks that go without the screen, after one in which it was of no use
 
 
@@ -81,14 +78,22 @@ def _screened(screen: Screen, races: Races, finish: Finish) -> tuple[bool, int]:
     return True, open_races
 
 
-@allocating
-def _decide(screen: Screen, races: Races, unsure: Ints, largest: float, winners: Ints) -> bool:
-    """Fill in these samples' winners. Return False at a value that is NaN or beyond `largest`."""
-    finish, block, resting = new_finish(*screen.W21.shape), screen.block, 0
-    for start in range(0, len(unsure), WIDTH):
-        count = min(WIDTH, len(unsure) - start)
+@kernel(MATRIX_IN, STRIDED_IN, INTS_IN, types.float64, INTS_OUT)
+def search(W21: Floats, samples: Floats, among: Ints, largest: float, winners: Ints) -> bool:
+    """Fill in the winners of the rows of `samples` that `among` lists, in rising order.
+
+    Return False, with the work unfinished, at a value that is NaN or beyond `largest`.
+    """
+    (S1, R), resting = W21.shape, 0
+    races, finish = new_races(1, S1), new_finish(S1, R)
+    screen = new_screen(W21, samples, among, 1, races.labels[FIRST])
+    if not is_centred_within(screen, largest):
+        return False
+    block = screen.block
+    for start in range(0, len(among), WIDTH):
+        count = min(WIDTH, len(among) - start)
         for lane in range(WIDTH):
-            block[lane] = unsure[np.uint64(start + min(lane, count - 1))]
+            block[lane] = among[np.uint64(start + min(lane, count - 1))]
         place_block(screen, count == WIDTH and block[-1] - block[0] == WIDTH - 1)
         if not _is_sound(screen, largest):
             return False
@@ -107,9 +112,9 @@ def _decide(screen: Screen, races: Races, unsure: Ints, largest: float, winners:
     return True
 
 
-@allocating
-def _measure_all(W21: Floats, samples: Floats, largest: float, winners: Ints) -> bool:
-    """Find the winners by the exact path alone. Return False as `search` does."""
+@kernel(MATRIX_IN, STRIDED_IN, types.float64, INTS_OUT)
+def search_exactly(W21: Floats, samples: Floats, largest: float, winners: Ints) -> bool:
+    """`search`, for every row and by the exact path alone, which takes no time to set up."""
     finish, block, found = new_finish(*W21.shape), np.empty(WIDTH, np.int64), aligned(1, np.int32)
     for start in range(0, len(samples), WIDTH):
         for lane in range(WIDTH):
@@ -127,30 +132,8 @@ def _measure_all(W21: Floats, samples: Floats, largest: float, winners: Ints) ->
     return True
 
 
-@kernel(MATRIX_IN, STRIDED_IN, types.float64, INTS_OUT, FLOATS_OUT)
-def search(W21: Floats, samples: Floats, largest: float, winners: Ints, distances: Floats) -> bool:
-    """Fill `winners`, and `distances` unless it is empty, for the rows of `samples`.
-
-    Return False, with the work unfinished, at a value that is NaN or beyond `largest`.
-    """
-    S1, R = W21.shape
-    if S1 * (R + 8) * (len(samples) + WIDTH) <= _SHORT_JOB and len(distances) == 0:
-        return _measure_all(W21, samples, largest, winners)
-    races, unsure = new_races(1, S1), np.empty(len(samples), np.int64)
-    for q in range(len(samples)):
-        unsure[q] = q
-    for sifting in (True, False):
-        if len(unsure) == 0 or (sifting and not worth_sifting(S1, R, len(unsure))):
-            continue
-        # The second frame fits those that are left: often a cluster far from the first centre.
-        screen = new_screen(W21, samples, seen_as(unsure, INTS_IN), 1, races.labels[FIRST])
-        for middle in screen.centre:
-            if not abs(middle) <= largest:
-                return False
-        if sifting:
-            unsure = unsure[: sift(screen, winners, unsure)]
-        elif not _decide(screen, races, unsure, largest, winners):
-            return False
+@kernel(MATRIX_IN, STRIDED_IN, INTS_IN, FLOATS_OUT)
+def measure_winners(W21: Floats, samples: Floats, winners: Ints, distances: Floats) -> None:
+    """Fill `distances` with how far each row of `samples` is from its winner."""
     for q in range(len(distances)):
         distances[q] = two_distances(W21, winners[q], winners[q], samples, q)[0]
-    return True

@@ -9,11 +9,12 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import types
 
-from ..core.arrays import Ints
+from ..core.arrays import Floats, Ints
 from ..core.rules import NO_NEURON
-from .compiler import allocating, inner
-from .cpu import HEIGHT, PAIRS_PAY, WIDTH
+from .compiler import INTS_IN, INTS_OUT, MATRIX_IN, STRIDED_IN, allocating, inner, kernel, seen_as
+from .cpu import HEIGHT, WIDTH
 from .lanes import (
     Lanes,
     add,
@@ -29,14 +30,13 @@ from .lanes import (
     square_root,
     store,
 )
-from .races import enter
-from .screen import Screen, fetch_next, place_block, typical_length
+from .races import enter, new_races
+from .screen import Screen, fetch_next, is_centred_within, new_screen, place_block, typical_length
 from .tile import score_tile
 
 _RADIUS = 32_000  # of the grid, in steps: an input then fits 16 bits, and a score 32
 _REACH = 2.5  # the same, in lengths of a typical sample
 _OFF_GRID = np.int32(2**31 - 1)  # the score of a neuron beyond it
-_FEWEST = 256  # samples; fewer are screened sooner than the neurons are put on a grid
 _MOST_UNSURE = 0.6  # of the samples so far; past this share, the screen gets all the rest
 
 
@@ -50,32 +50,25 @@ class Sieve(NamedTuple):
     panel: Any  # R / 2 x WIDTH: x
 
 
-@inner
-def worth_sifting(S1: int, R: int, Q: int) -> bool:
-    """Whether to try. With many inputs, the time goes on reading them and the grid is coarse."""
-    return PAIRS_PAY and S1 > R and Q >= _FEWEST
-
-
 @allocating
 def _new_sieve(screen: Screen) -> Sieve:
     """Lay a grid over the samples, and put the screen's neurons on it."""
     (S1, R), length = screen.weights.shape, typical_length(screen)
     steps = float(np.float32(_RADIUS / _REACH / (length if 1e-3 < length < 1e6 else 1.0)))
-    weights, half_lengths = np.empty(S1 * R // 2, np.int32), np.empty(S1, np.int32)
-    halves, nearest_off_grid = weights.view(np.int16).reshape(S1, R), math.inf
+    weights = np.empty(S1 * R // 2, np.int32).reshape(S1, R // 2)
+    half_lengths, nearest_off_grid = np.empty(S1, np.int32), math.inf
     for k in range(S1):
         length, squares = steps * math.sqrt(2.0 * screen.half_lengths[k]), 0
         factor = steps if length < _RADIUS else 0.0
-        for r in range(R):
-            halves[k, r] = w = int(np.rint(factor * screen.weights[k, r]))
-            squares += w * w
+        for i in range(R // 2):
+            a = math.floor(factor * screen.weights[k, 2 * i] + 0.5)
+            b = math.floor(factor * screen.weights[k, 2 * i + 1] + 0.5)
+            weights[k, i] = a & 0xFFFF | b << 16
+            squares += a * a + b * b
         half_lengths[k] = squares // 2 if factor else _OFF_GRID
         if not factor:
             nearest_off_grid = min(nearest_off_grid, length)
-    return Sieve(
-        steps, nearest_off_grid, weights.reshape(S1, R // 2), half_lengths,
-        aligned(R // 2, np.int32),
-    )  # fmt: skip
+    return Sieve(steps, nearest_off_grid, weights, half_lengths, aligned(R // 2, np.int32))
 
 
 @inner
@@ -108,10 +101,17 @@ def _sift_block(screen: Screen, sieve: Sieve) -> Lanes:
     return if_less(length, spread(float(_RADIUS)), leaders, nobody)
 
 
-@allocating
-def sift(screen: Screen, winners: Ints, unsure: Ints) -> int:
-    """Fill in the winners that are sure. List the other samples in `unsure`, and count them."""
-    sieve, found, Q, count, done = _new_sieve(screen), aligned(1, np.int32), len(winners), 0, 0
+@kernel(MATRIX_IN, STRIDED_IN, types.float64, INTS_OUT, INTS_OUT)
+def sift(W21: Floats, samples: Floats, largest: float, winners: Ints, unsure: Ints) -> int:
+    """Fill in the winners that are sure, and return how many are not.
+
+    `unsure` lists every row of `samples` at first, and starts with those others at the end.
+    """
+    Q, count, done, kinds = len(samples), 0, 0, new_races(1, len(W21)).labels[0]
+    screen = new_screen(W21, samples, seen_as(unsure, INTS_IN), 1, kinds)
+    if not is_centred_within(screen, largest):
+        return Q
+    sieve, found = _new_sieve(screen), aligned(1, np.int32)
     while done + WIDTH <= Q and count <= 2 * WIDTH + _MOST_UNSURE * done:
         for lane in range(WIDTH):
             screen.block[lane] = done + lane

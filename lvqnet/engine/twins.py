@@ -15,9 +15,11 @@ from ..core.loop import Samples
 from ..core.rules import Rule
 from . import threads
 from .compiler import rule_address
+from .cpu import PAIRS_PAY, WIDTH
 from .threads import share_out, slices
 
-_NO_DISTANCES = np.empty(0)
+_SHORT_SEARCH = 30_000  # exact terms, which are done before a screen would be set up
+_WORTH_SIFTING = 256  # samples; fewer are screened sooner than the neurons are put on a grid
 _EXACT = 4  # an exact term takes as long as this many of the screen's
 
 
@@ -66,26 +68,36 @@ def replayer(
     return lambda rows, targets, draws: replay(*how, rows, targets, draws, wanted, mistakes_allowed)
 
 
-def search(
-    W21: Floats, P: Floats, largest: float, winners: Ints, distances: Floats = _NO_DISTANCES
-) -> bool:
-    """Fill `winners`, and `distances` if given. Return False at NaN or a value past `largest`."""
-    search, rows, work = _kernels("search").search, P.T, work_per_sample(W21)
+def _search_rows(W21: Floats, rows: Floats, largest: float, winners: Ints) -> Any:
+    """Search on this thread, by the steps that pay."""
+    kernels, (S1, R), Q = _kernels("search"), W21.shape, len(rows)
+    if S1 * (R + 8) * (Q + WIDTH) <= _SHORT_SEARCH:
+        return kernels.search_exactly(W21, rows, largest, winners)
+    unsure = np.arange(Q)
+    # With more inputs than neurons, the time goes on reading the samples, and the grid is coarse.
+    if PAIRS_PAY and S1 > R and Q >= _WORTH_SIFTING:
+        unsure = unsure[: kernels.sift(W21, rows, largest, winners, unsure)]
+    return len(unsure) == 0 or kernels.search(W21, rows, unsure, largest, winners)
+
+
+def search(W21: Floats, P: Floats, largest: float, winners: Ints) -> bool:
+    """Fill `winners`. Return False at NaN or a value past `largest`."""
+    rows, work = P.T, work_per_sample(W21)
     if len(rows) * work < threads.WORK_PER_THREAD:
-        return bool(search(W21, rows, largest, winners, distances))
+        return bool(_search_rows(W21, rows, largest, winners))
 
     def job(part: slice) -> Any:
-        return search(W21, rows[part], largest, winners[part], distances[part])
+        return _search_rows(W21, rows[part], largest, winners[part])
 
     return all(share_out(job, len(rows), work))
 
 
 def search_by_metric(W21: Floats, omega: Floats, P: Floats, winners: Ints) -> bool:
     """Search the space that `omega` projects to. Return False if a projection overflows."""
-    search, W = _kernels("search").search, _projected_rows(omega, W21)
+    W = _projected_rows(omega, W21)
 
     def job(part: slice) -> Any:
-        return search(W, _projected(omega, P[:, part]).T, math.inf, winners[part], _NO_DISTANCES)
+        return _search_rows(W, _projected(omega, P[:, part]).T, math.inf, winners[part])
 
     work = work_per_sample(W) + _work_to_project(omega)
     return bool(np.isfinite(W).all()) and all(share_out(job, len(winners), work))
@@ -93,9 +105,18 @@ def search_by_metric(W21: Floats, omega: Floats, P: Floats, winners: Ints) -> bo
 
 def search_each_class(layers: Layers, P: Floats, out: Floats) -> None:
     """Put the distance to the nearest neuron of class k in out[k]."""
-    winners = np.empty(P.shape[1], np.int64)
     for k in np.unique(layers.classes):
-        search(layers.W21[layers.classes == k], P, math.inf, winners, out[k])
+        _distance_to_nearest(layers.W21[layers.classes == k], P.T, out[k])
+
+
+def _distance_to_nearest(W21: Floats, rows: Floats, out: Floats) -> None:
+    winners = np.empty(len(rows), np.int64)
+
+    def job(part: slice) -> None:
+        if _search_rows(W21, rows[part], math.inf, winners[part]):
+            _kernels("search").measure_winners(W21, rows[part], winners[part], out[part])
+
+    share_out(job, len(rows), work_per_sample(W21))
 
 
 def distances(layers: Layers, P: Floats, rows: Ints, least: bool, out: Floats) -> None:
