@@ -115,12 +115,12 @@ def epoch(
         races.labels[SECOND, k] = classes[k] if by_class else k  # so that k1 can be left out
     shown, kinds = 2 if contenders == TWO_NEAREST else 1, races.labels[FIRST]
     screen = new_screen(seen_as(W21, MATRIX_IN), seen_as(samples, STRIDED_IN), order, shown, kinds)
-    has_twins = True
+    has_twins, last = True, len(order) - 1
 
     for start in range(0, len(order), WIDTH):
         for lane in range(WIDTH):
-            screen.block[lane] = q = order[min(start + lane, len(order) - 1)]
-            taught[lane] = targets[q]
+            screen.block[lane] = q = order[np.uint64(min(start + lane, last))]
+            taught[lane] = targets[np.uint64(q)]
         place_block(screen, False)
         score_block(screen, races)
         for race in range(2 if by_class else 0):
@@ -129,7 +129,7 @@ def epoch(
             run(screen, races, race)
         measured, has_twins = False, has_twins and _hides_twins(screen)
         for lane in range(min(WIDTH, len(order) - start)):
-            q, ahead = screen.block[lane], order[min(start + lane + WIDTH, len(order) - 1)]
+            q, ahead = screen.block[lane], order[np.uint64(min(start + lane + WIDTH, last))]
             prefetch(targets, ahead)  # for the next block
             for r in range(0, min(R + 7, 64), 8):
                 prefetch(samples, ahead, r)
@@ -145,9 +145,10 @@ def epoch(
             contest = Contest(taught[lane], pointer_to(state), k1, classes[k1], k2, class2, d1, d2)
             parameters[0] = rates[start + lane]
             rate1, rate2 = call_rule(rule, contest, pointer_to(parameters))
-            for k, rate in ((k1, rate1), (k2, rate2)):
+            for turn in range(count):
+                k, rate = (k2, rate2) if turn else (k1, rate1)
                 if rate != 0 and k != NO_NEURON:
-                    move(screen, W21, k, rate, samples[q])
+                    move(screen, W21, k, rate, samples[np.uint64(q)])
                     _enter_again(screen, races, k)
                     if measured or has_twins:
                         _follow_further(screen, races, finish, measured, k)
