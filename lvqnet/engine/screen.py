@@ -218,5 +218,6 @@ def cutoff(screen: Screen, lane: int, score: np.float32) -> float:
     known, length = np.float64(score), np.float64(screen.lengths[0, lane])
     if length == math.inf or known > _FAR_SCORE / 10 or gamma > 0.01:
         return _EVERY_SCORE
-    squared_distance = max(length + 2 * known, 0.0)
-    return known + gamma * (4 * squared_distance + 6 * length) + 2.0**-100
+    # known + gamma * (4 * max(length + 2 * known, 0) + 6 * length), with `known` needed last
+    least = 6 * gamma * length + 2.0**-100
+    return float(max(known + least, (1 + 8 * gamma) * known + (least + 4 * gamma * length)))
