@@ -6,7 +6,7 @@ from ..core.layers import Layers
 from . import cache, loading
 
 _START_NUMBA, _LOAD_PART = 0.5, 0.02  # seconds
-_COMPILE = {"search": 6.5, "epoch": 3.0, "replay": 2.0, "pairs": 1.5, "tallies": 0.5}
+_COMPILE = {"search": 6.5, "epoch": 3.0, "replay": 2.0, "pairs": 1.5, "tallies": 0.4, "learnlv1": 0}
 _COMPILE_RULE = 0.3
 
 _spent_in_core = 0.0

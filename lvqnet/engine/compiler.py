@@ -76,6 +76,7 @@ def seldom(function: Function) -> Function:
 for _function in (in_window, *(rule.decide for rule in RULES.values())):
     register_jitable(forceinline=True, **_OPTIONS)(_function)
 
+INLINE = 0  # in place of LVQ1's address: the epoch has the commonest rule compiled into it
 _DECISION: Any = None  # each rule's copy of `_decide` has its own two constants
 _PARAMETER_COUNT = 0
 _compiled_rules: list[Any] = []  # kept alive for their addresses
@@ -93,6 +94,8 @@ def rule_address(name: str) -> int:
 
     A plain integer reaches the kernel far sooner than numba's own function objects do.
     """
+    if name == "learnlv1":
+        return INLINE
     rule = RULES[name]
     constants = {"_DECISION": rule.decide, "_PARAMETER_COUNT": len(rule.parameters)}
     _compiled_rules.append(compiled := _cached(numba.cfunc, _DECIDE, _decide, name, **constants))

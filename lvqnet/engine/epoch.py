@@ -10,10 +10,11 @@ from numba import types
 
 from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS
-from ..core.rules import NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Contest
+from ..core.rules import NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Contest, learnlv1
 from .compiler import (
     FLOATS_IN,
     FLOATS_OUT,
+    INLINE,
     INTS_IN,
     MATRIX_IN,
     MATRIX_OUT,
@@ -143,8 +144,11 @@ def epoch(
                     continue
                 class2, (d1, d2) = classes[k2], two_distances(screen.W21, k1, k2, screen.samples, q)
             contest = Contest(taught[lane], pointer_to(state), k1, classes[k1], k2, class2, d1, d2)
-            parameters[0] = rates[start + lane]
-            rate1, rate2 = call_rule(rule, contest, pointer_to(parameters))
+            parameters[0] = lr = rates[np.uint64(start + lane)]
+            if rule == INLINE:
+                rate1, rate2 = learnlv1(contest, lr)
+            else:
+                rate1, rate2 = call_rule(rule, contest, pointer_to(parameters))
             for turn in range(count):
                 k, rate = (k2, rate2) if turn else (k1, rate1)
                 if rate != 0 and k != NO_NEURON:

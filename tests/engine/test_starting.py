@@ -77,7 +77,7 @@ def test_everything_works_without_numba(how):
     assert output_of("-c", code, **disabled) == "0.0489 False\n"
 
 
-ONE_RULE = "from lvqnet.engine import loading; print(loading.load(['learnlv1']))"
+ONE_RULE = "from lvqnet.engine import loading; print(loading.load(['learnlv2']))"
 
 
 def test_a_terminal_is_told_of_a_compile_once_and_a_damaged_cache_mends(empty_cache):
