@@ -143,7 +143,8 @@ def epoch(
                 if min(k1, k2) == NO_NEURON:
                     continue
                 class2, (d1, d2) = classes[k2], two_distances(screen.W21, k1, k2, screen.samples, q)
-            contest = Contest(taught[lane], pointer_to(state), k1, classes[k1], k2, class2, d1, d2)
+            class1 = classes[np.uint64(k1)]
+            contest = Contest(taught[lane], pointer_to(state), k1, class1, k2, class2, d1, d2)
             parameters[0] = lr = rates[np.uint64(start + lane)]
             if rule == INLINE:
                 rate1, rate2 = learnlv1(contest, lr)

@@ -213,6 +213,13 @@ def if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(compare("<", a, b), then, otherwise)
 
 
+@operation(types.boolean)
+def all_less(builder: Any, a: Any, b: Any) -> Any:
+    """Whether the float a < b in every lane."""
+    bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(WIDTH))
+    return builder.icmp_signed("==", bits, bits.type(-1))
+
+
 @operation()
 def if_equal(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """`then` in the lanes where the integer a == b, and `otherwise` in the rest."""

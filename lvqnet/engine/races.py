@@ -72,6 +72,8 @@ def takes_part(races: Races, race: int, k: int, lane: int) -> bool:
 
 @inner
 def _scores_in_race(screen: Screen, races: Races, race: int, k: int) -> Lanes:
+    if len(races.best) == 1:
+        return load(screen.scores, k)
     label, wanted = spread(races.labels[race, k]), load(races.wanted, race)
     if race == FIRST:
         return if_equal(label, wanted, load(screen.scores, k), spread(OUT))

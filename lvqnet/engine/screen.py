@@ -16,6 +16,7 @@ from .cpu import HEIGHT, WIDTH
 from .lanes import (
     add,
     aligned,
+    all_less,
     if_less,
     load,
     load_column,
@@ -113,7 +114,7 @@ def move(screen: Screen, W21: Floats, k: int, rate: float, p: Floats) -> None:
 @inner
 def _note_length(screen: Screen, k: int, length: float) -> None:
     """Keep the squared length of a neuron's new copy; blank the copy if it is far."""
-    screen.half_lengths[k] = length / 2
+    screen.half_lengths[np.uint64(k)] = length / 2
     if not length < _FAR_NEURON:
         screen.half_lengths[k] = _FAR_SCORE
         for r in range(len(screen.centre)):
@@ -183,7 +184,7 @@ def place_block(screen: Screen, consecutive: bool) -> None:
     for r in range(R):
         lengths = multiply_add(load(panel, r), load(panel, r), lengths)
     store(screen.lengths, 0, if_less(lengths, far, lengths, spread(OUT)))
-    for r in range(R):
+    for r in range(0 if all_less(lengths, far) else R):
         store(panel, r, if_less(lengths, far, load(panel, r), spread(_ZERO)))
 
 
@@ -200,7 +201,7 @@ def fetch_next(screen: Screen) -> None:
 @inner
 def score_again(screen: Screen, k: int) -> None:
     """Score neuron k, whose copy has changed."""
-    w, x = screen.weights[k], screen.panel
+    w, x = screen.weights[np.uint64(k)], screen.panel
     a = b = c = d = spread(_ZERO)  # four sums, so that none waits for its last addition
     for quarter in range(len(x) // 4):
         r = 4 * quarter

@@ -1,7 +1,5 @@
 """The compiled search for each sample's nearest neuron."""
 
-import math
-
 import numpy as np
 from numba import types
 
@@ -19,9 +17,9 @@ from .compiler import (
 from .cpu import WIDTH
 from .exact import fill_panel, measure, two_distances
 from .finish import CROWD, Finish, measure_block, nearest_finalist, nearest_of_all, new_finish
-from .lanes import aligned, store
+from .lanes import aligned, all_less, load, spread, store
 from .races import FIRST, Races, is_clear, new_races, score_block
-from .screen import Screen, fetch_next, is_centred_within, new_screen, place_block
+from .screen import OUT, Screen, fetch_next, is_centred_within, new_screen, place_block
 from .sieve import sift  # noqa: F401  (it is compiled with this part)
 
 _RUN = 96  # samples that are turned from columns into rows at a time
@@ -52,10 +50,8 @@ def _is_sound(screen: Screen, largest: float) -> bool:
 
     Only far samples can fail, once the centre is known to be sound.
     """
-    far = 0
-    for lane in range(WIDTH):
-        far += screen.lengths[0, lane] == math.inf
-    for r in range(len(screen.centre) if far else 0):
+    none_is_far = all_less(load(screen.lengths, 0), spread(OUT))
+    for r in range(0 if none_is_far else len(screen.centre)):
         for q in screen.block:
             if not abs(screen.samples[q, r]) <= largest:
                 return False
