@@ -155,7 +155,7 @@ def double(builder: Any, lanes: Any) -> Any:
 @operation()
 def add(builder: Any, a: Any, b: Any) -> Any:
     """a + b"""
-    return builder.fadd(a, b)
+    return builder.add(a, b) if are_integers(a) else builder.fadd(a, b)
 
 
 @operation()
@@ -206,11 +206,16 @@ def square_root(builder: Any, a: Any) -> Any:
     return call(builder, "sqrt", a)
 
 
+def emit_if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """Emit `if_less`."""
+    compare = builder.icmp_signed if are_integers(a) else builder.fcmp_ordered
+    return builder.select(compare("<", a, b), then, otherwise)
+
+
 @operation()
 def if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """`then` in the lanes where a < b, and `otherwise` in the rest."""
-    compare = builder.icmp_signed if are_integers(a) else builder.fcmp_ordered
-    return builder.select(compare("<", a, b), then, otherwise)
+    return emit_if_less(builder, a, b, then, otherwise)
 
 
 @operation(types.boolean)

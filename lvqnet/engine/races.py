@@ -4,7 +4,7 @@ A *race* finds each sample's nearest neuron among some of them. The FIRST is for
 label is the one that the sample wants, and the SECOND, if there is one, for those with another.
 """
 
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from ..core.arrays import Singles
 from ..core.rules import NO_NEURON
 from .compiler import allocating, inner
 from .cpu import HEIGHT
-from .lanes import Lanes, aligned, if_equal, if_less, load, spread, store
+from .lanes import Lanes, add, aligned, if_equal, if_less, load, spread, store
 from .screen import OUT, Screen, cutoff
-from .tile import score_tile
+from .tile import least_of_tiles, score_tile, tile_of
 
 # numba would compile a function again for each plain int that it is called with.
 FIRST, SECOND = cast(tuple[int, int], (np.int64(0), np.int64(1)))
+
+Heats: TypeAlias = tuple[Any, Any]  # the tiles' standing, and each seat's best scores
 
 
 class Races(NamedTuple):
@@ -46,15 +48,45 @@ def new_races(count: int, S1: int) -> Races:
 
 
 @inner
-def enter(standing: tuple[Lanes, ...], k: int, scores: Lanes) -> tuple[Lanes, ...]:
+def _least(a: Lanes, b: Lanes) -> Lanes:
+    return if_less(a, b, a, b)
+
+
+@inner
+def _enter(standing: tuple[Lanes, ...], k: int, scores: Lanes) -> tuple[Lanes, ...]:
     """Return the leaders, their scores and the next best scores, with neuron k in the race."""
     leaders, best, rest = standing
-    loser = if_less(best, scores, scores, best)
-    return (
-        if_less(scores, best, spread(np.int32(k)), leaders),
-        if_less(best, scores, best, scores),
-        if_less(rest, loser, rest, loser),
-    )
+    leaders = if_less(scores, best, spread(np.int32(k)), leaders)
+    return leaders, _least(best, scores), _least(rest, if_less(best, scores, scores, best))
+
+
+@inner
+def start_heats(out: Lanes) -> Heats:
+    """Start a race among whole tiles, and one among the HEIGHT seats in a tile.
+
+    That takes two comparisons a neuron, not five. The best neuron has the best seat in the best
+    tile, and the runner-up differs from it in one or the other. `out` beats no score.
+    """
+    return (spread(np.int32(0)), out, out), tile_of(out)
+
+
+@inner
+def enter_tile(heats: Heats, first: int, scores: Any) -> Heats:
+    """Enter the HEIGHT neurons from `first`."""
+    least = scores[0]
+    for i in range(1, HEIGHT):
+        least = _least(least, scores[i])
+    return _enter(heats[0], first, least), least_of_tiles(scores, heats[1])
+
+
+@inner
+def end_heats(heats: Heats, out: Lanes) -> tuple[Lanes, ...]:
+    """Return the neurons' standing. In a tie, which is never clear, any neuron may lead."""
+    (firsts, best, rest), seats = heats
+    by_seat = spread(np.int32(0)), out, out
+    for i in range(HEIGHT):
+        by_seat = _enter(by_seat, i, seats[i])
+    return add(firsts, by_seat[0]), best, _least(rest, by_seat[2])
 
 
 @inner
@@ -83,13 +115,13 @@ def _scores_in_race(screen: Screen, races: Races, race: int, k: int) -> Lanes:
 @inner
 def score_block(screen: Screen, races: Races) -> None:
     """Score every neuron, and meanwhile run the FIRST race as though all were in it."""
-    standing = spread(np.int32(NO_NEURON)), spread(OUT), spread(OUT)
-    R = len(screen.centre)
+    R, heats = len(screen.centre), start_heats(spread(OUT))
     for first in range(0, len(screen.scores), HEIGHT):
         scores = score_tile(screen.weights, screen.half_lengths, first, screen.panel, R)
         for i in range(HEIGHT):
             store(screen.scores, first + i, scores[i])
-            standing = enter(standing, first + i, scores[i])
+        heats = enter_tile(heats, first, scores)
+    standing = end_heats(heats, spread(OUT))
     _keep(races, FIRST, standing)
     store(races.favourites, FIRST, standing[0])
 
@@ -99,7 +131,7 @@ def run(screen: Screen, races: Races, race: int) -> None:
     """Run a race in full, on the present scores."""
     standing = spread(np.int32(NO_NEURON)), spread(OUT), spread(OUT)
     for k in range(len(screen.W21)):
-        standing = enter(standing, k, _scores_in_race(screen, races, race, k))
+        standing = _enter(standing, k, _scores_in_race(screen, races, race, k))
     _keep(races, race, standing)
     store(races.favourites, race, standing[0])
 
@@ -110,7 +142,7 @@ def revise(screen: Screen, races: Races, race: int, k: int) -> None:
     leaders = load(races.leaders, race)
     best = if_equal(leaders, spread(np.int32(k)), spread(OUT), load(races.best, race))
     standing = leaders, best, load(races.rest, race)
-    _keep(races, race, enter(standing, k, _scores_in_race(screen, races, race, k)))
+    _keep(races, race, _enter(standing, k, _scores_in_race(screen, races, race, k)))
 
 
 @inner

@@ -30,7 +30,7 @@ from .lanes import (
     square_root,
     store,
 )
-from .races import enter, new_races
+from .races import end_heats, enter_tile, new_races, start_heats
 from .screen import Screen, fetch_next, is_centred_within, new_screen, place_block, typical_length
 from .tile import score_tile
 
@@ -87,13 +87,12 @@ def _sift_block(screen: Screen, sieve: Sieve) -> Lanes:
         x = round_and_pair(steps, load(screen.panel, 2 * i), load(screen.panel, 2 * i + 1))
         store(sieve.panel, i, x)
         squares = add_products(x, x, squares)
-    standing = nobody, spread(_OFF_GRID), spread(_OFF_GRID)
+    heats = start_heats(spread(_OFF_GRID))
     for first in range(0, len(sieve.weights), HEIGHT):
         scores = score_tile(sieve.weights, sieve.half_lengths, first, sieve.panel, pairs)
-        for i in range(HEIGHT):
-            standing = enter(standing, first + i, scores[i])
+        heats = enter_tile(heats, first, scores)
 
-    leaders, best, rest = standing
+    leaders, best, rest = end_heats(heats, spread(_OFF_GRID))
     to_beat = add(_distance(squares, best), spread(2.04 * math.sqrt(R) + 1))
     length = double(multiply(steps, square_root(load(screen.lengths, 0))))
     leaders = if_less(to_beat, _distance(squares, rest), leaders, nobody)

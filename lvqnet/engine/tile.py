@@ -14,6 +14,7 @@ from .lanes import (
     are_integers,
     call,
     emit_add_products,
+    emit_if_less,
     operation,
     read,
     repeat,
@@ -48,6 +49,19 @@ def score_tile(
             else:
                 builder.store(call(builder, "fmuladd", w, x, builder.load(total)), total)
     return cgutils.pack_array(builder, [builder.load(total) for total in sums])
+
+
+@operation(lambda lanes: types.UniTuple(lanes, HEIGHT))
+def tile_of(builder: Any, lanes: Any) -> Any:
+    """The same scores for each of a tile's neurons."""
+    return cgutils.pack_array(builder, [lanes] * HEIGHT)
+
+
+@operation()
+def least_of_tiles(builder: Any, one: Any, other: Any) -> Any:
+    """The lesser of two tiles' scores, for each neuron and sample."""
+    pairs = zip(*(cgutils.unpack_tuple(builder, tile) for tile in (one, other)), strict=True)
+    return cgutils.pack_array(builder, [emit_if_less(builder, a, b, a, b) for a, b in pairs])
 
 
 def _framed(builder: Any, values: Any, centre: Any, scale: Any, r: Any) -> Any:
