@@ -1,7 +1,6 @@
-"""Share a job among threads that live only as long as it does, so that forking stays safe."""
+"""Share a job among threads. They wait for the next job, but end before a fork."""
 
 import os
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,9 +12,21 @@ from .cpu import WIDTH
 
 Result = TypeVar("Result")
 
-_WORK_PER_CALL = 150_000_000  # multiply-adds: few, to notice Ctrl-C and to even out the threads
-WORK_PER_THREAD = 50_000_000  # less is done sooner than a thread starts
+_WORK_PER_CALL = 300_000_000  # multiply-adds: few, to notice Ctrl-C and to even out the threads
+WORK_PER_THREAD = 25_000_000  # less is done sooner than a thread wakes
 _ITEMS_PER_CALL = 512  # at least, since each call first copies the weights
+
+_pools: dict[int, ThreadPoolExecutor] = {}  # by size; a thread wakes far sooner than it starts
+
+
+def _end_threads() -> None:
+    for pool in list(_pools.values()):
+        pool.shutdown(cancel_futures=True)
+    _pools.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_end_threads, after_in_child=_pools.clear)
 
 
 def thread_limit() -> int:
@@ -38,25 +49,27 @@ def slices(count: int, work_each: int, parts: int = 1) -> list[slice]:
 def share_out(job: Callable[[slice], Result], count: int, work_each: int) -> list[Result]:
     """Call `job` on slices that cover `count` items, on as many threads as pay.
 
-    Return what the calls gave, in any order.
+    Return what the calls gave, in any order. It must do no harm to call `job` twice on a slice.
     """
     threads = count * work_each // WORK_PER_THREAD
     if threads < 2:
         return [job(slice(0, count))] if count else []
-    threads = min(threads, thread_limit())
-    waiting = iter(slices(count, work_each, threads))
+    limit = thread_limit()
+    parts = slices(count, work_each, min(threads, limit))
+    if limit > 1:
+        with suppress(RuntimeError):  # no thread would start, or the pool has been ended
+            return _with_helpers(job, parts, limit - 1)
+    return [job(part) for part in parts]
 
-    def work() -> list[Result]:
-        try:
-            return [job(part) for part in waiting]
-        finally:
-            deque(waiting, maxlen=0)  # after Ctrl-C or an error, the others find nothing left
 
-    if threads == 1:
-        return work()
-    with ThreadPoolExecutor(threads - 1) as pool:
-        helpers = []
-        with suppress(RuntimeError):  # a pool takes no work once the main thread has ended
-            helpers = [pool.submit(work) for _ in range(threads - 1)]
-        results = work()
-    return results + [result for helper in helpers for result in helper.result()]
+def _with_helpers(job: Callable[[slice], Result], parts: list[slice], size: int) -> list[Result]:
+    """Offer the parts to a pool. From the other end, take back each that it has not begun."""
+    pool = _pools.get(size) or _pools.setdefault(size, ThreadPoolExecutor(size, "lvqnet"))
+    try:
+        offers = [(part, pool.submit(job, part)) for part in parts[1:]]
+        results = [job(parts[0])]
+        return results + [job(part) if o.cancel() else o.result() for part, o in reversed(offers)]
+    except BaseException:  # Ctrl-C too: nothing may go on writing once the call has ended
+        _pools.pop(size, None)
+        pool.shutdown(cancel_futures=True)
+        raise

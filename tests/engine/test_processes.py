@@ -25,6 +25,12 @@ def on_the_engine(force):
     force("engine")
 
 
+@pytest.fixture
+def four_cores(monkeypatch):
+    monkeypatch.setattr(threads, "thread_limit", lambda: 4)
+    monkeypatch.setattr(threads, "_pools", {})
+
+
 def weights(seed, P=P):
     net = with_settings(lvqnet(150), epochs=2, keep="last")
     net.initFcn = "sample"
@@ -52,10 +58,63 @@ def test_thread_limits(monkeypatch):
     def refuse(thread):
         raise RuntimeError("can't start new thread")
 
+    monkeypatch.setattr(threads, "_pools", {})
     monkeypatch.setattr(threading.Thread, "start", refuse)
     assert weights(1) == expected
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     assert threads.thread_limit() == 1
+
+
+@pytest.mark.parametrize("failing", [0, 512])
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, MemoryError, RuntimeError])
+def test_a_failure_on_any_thread_is_raised_and_leaves_nothing_running(failure, failing, four_cores):
+    running = set()
+
+    def job(part):
+        if part.start == failing:
+            time.sleep(0.01)
+            raise failure
+        running.add(part.start)
+        time.sleep(0.03)
+        running.remove(part.start)
+
+    with pytest.raises(failure):
+        threads.share_out(job, 4096, 10**9)
+    assert not running
+    assert sorted(threads.share_out(lambda part: part.start, 1024, 10**9)) == [0, 256, 512, 768]
+
+
+def test_a_job_does_not_wait_for_helpers_that_another_job_holds(four_cores):
+    all_are_held, release = threading.Barrier(5, timeout=30), threading.Event()
+
+    def hold(part):
+        all_are_held.wait()
+        return release.wait(30)
+
+    with ThreadPoolExecutor(1) as other:
+        held = other.submit(threads.share_out, hold, 2048, 10**9)
+        all_are_held.wait()
+        workers = threads.share_out(lambda part: threading.current_thread(), 2048, 10**9)
+        release.set()
+    assert workers == [threading.current_thread()] * 4
+    assert held.result() == [True] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="fork is safe on Linux only")
+def test_the_helpers_end_before_a_fork_and_both_sides_get_new_ones():
+    code = """
+import os, threading
+from lvqnet.engine import threads
+threads.thread_limit, both = lambda: 2, threading.Barrier(2, timeout=30)
+def share():
+    return sorted(threads.share_out(lambda part: both.wait(), 1024, 10**9))
+share()
+before, child = threading.active_count(), os.fork()
+if child:
+    os.wait()
+print(before, threading.active_count(), share())
+"""
+    assert output_of("-c", code) == "2 1 [0, 1]\n" * 2
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="fork is safe on Linux only")
