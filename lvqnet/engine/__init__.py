@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core import loop
 from ..core.arrays import Floats, Ints
-from ..core.layers import Layers, compet
+from ..core.layers import Layers, compet, one_hot
 from ..core.rules import Rule
 from . import choice, loading
 
@@ -76,6 +76,11 @@ def rows_of_ones(T: Floats) -> Ints | None:
     sums, rows = np.einsum("ik,kq->iq", np.array([[1.0] * S2, range(1, S2 + 1)]), T)
     is_one_hot = np.count_nonzero(sums == 1) == Q == np.count_nonzero(T)
     return rows.astype(np.int64) if is_one_hot else None
+
+
+def output_matrix(classes: Ints, S2: int) -> Floats:
+    """`one_hot`, for the classes that a search has found."""
+    return (twins.one_hot if choice.is_ready("search") else one_hot)(classes, S2)
 
 
 def winners(layers: Layers, P: Floats, vet: Callable[[Floats], object] = len) -> Ints:

@@ -123,7 +123,7 @@ def epoch(
             screen.block[lane] = q = order[np.uint64(min(start + lane, last))]
             taught[lane] = targets[np.uint64(q)]
         place_block(screen, False)
-        score_block(screen, races)
+        score_block(screen, races, order, start)
         for race in range(2 if by_class else 0):
             for lane in range(WIDTH):
                 races.wanted[race, lane] = taught[lane]

@@ -231,12 +231,17 @@ def if_equal(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.icmp_signed("==", a, b), then, otherwise)
 
 
-@operation(types.none)
-def prefetch(builder: Any, array: Any, *index: Any) -> None:
-    """Start to fetch array[index] into the cache. It need not exist."""
+def emit_prefetch(builder: Any, level: int, array: Any, *index: Any) -> None:
+    """Emit a request to fetch array[index] into a level of the cache. It need not exist."""
     place = builder.bitcast(address(builder, array, *index), cgutils.voidptr_t)
-    arguments = [place, *map(cgutils.int32_t, (0, 3, 1))]  # to read; into level 1; data
+    arguments = [place, *map(cgutils.int32_t, (0, 4 - level, 1))]  # to read; where; data
     kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
     builder.call(
         cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments
     )
+
+
+@operation(types.none)
+def prefetch(builder: Any, array: Any, *index: Any) -> None:
+    """Start to fetch array[index], for use very soon."""
+    emit_prefetch(builder, 1, array, *index)

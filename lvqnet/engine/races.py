@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
-from ..core.arrays import Singles
+from ..core.arrays import Ints, Singles
 from ..core.rules import NO_NEURON
 from .compiler import allocating, inner
-from .cpu import HEIGHT
+from .cpu import HEIGHT, WIDTH
 from .lanes import Lanes, add, aligned, if_equal, if_less, load, spread, store
 from .screen import OUT, Screen, cutoff
 from .tile import least_of_tiles, score_tile, tile_of
@@ -113,11 +113,18 @@ def _scores_in_race(screen: Screen, races: Races, race: int, k: int) -> Lanes:
 
 
 @inner
-def score_block(screen: Screen, races: Races) -> None:
-    """Score every neuron, and meanwhile run the FIRST race as though all were in it."""
+def score_block(screen: Screen, races: Races, order: Ints, start: int) -> None:
+    """Score every neuron, and meanwhile run the FIRST race as though all were in it.
+
+    The block is order[start : start + WIDTH]. Each tile fetches a sample of the next.
+    """
     R, heats = len(screen.centre), start_heats(spread(OUT))
+    last = min(start + 2 * WIDTH, len(order)) - 1
     for first in range(0, len(screen.scores), HEIGHT):
-        scores = score_tile(screen.weights, screen.half_lengths, first, screen.panel, R)
+        q = order[np.uint64(min(start + WIDTH + first // HEIGHT, last))]
+        scores = score_tile(
+            screen.weights, screen.half_lengths, first, screen.panel, R, screen.samples, q
+        )
         for i in range(HEIGHT):
             store(screen.scores, first + i, scores[i])
         heats = enter_tile(heats, first, scores)

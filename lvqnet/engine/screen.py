@@ -180,9 +180,11 @@ def place_block(screen: Screen, consecutive: bool) -> None:
             for i in range(np.uint64(in_squares), np.uint64(R)):  # unsigned: no wrap-around test
                 panel[i, lane] = (samples[np.uint64(block[lane]), i] - centre[i]) * scale
 
-    lengths, far = spread(_ZERO), spread(_FAR_SAMPLE)
-    for r in range(R):
-        lengths = multiply_add(load(panel, r), load(panel, r), lengths)
+    even = odd = spread(_ZERO)  # two sums, so that one is added to while the other waits
+    for pair in range(len(panel) // 2):
+        a, b = load(panel, 2 * pair), load(panel, 2 * pair + 1)
+        even, odd = multiply_add(a, a, even), multiply_add(b, b, odd)
+    lengths, far = add(even, odd), spread(_FAR_SAMPLE)
     store(screen.lengths, 0, if_less(lengths, far, lengths, spread(OUT)))
     for r in range(0 if all_less(lengths, far) else R):
         store(panel, r, if_less(lengths, far, load(panel, r), spread(_ZERO)))

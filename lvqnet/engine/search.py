@@ -44,6 +44,14 @@ def copy_columns(P: Floats, first: int, rows: Floats) -> None:
                 part[q, r] = P[r, start + q]
 
 
+@kernel(INTS_IN, MATRIX_OUT)
+def mark_rows(numbers: Ints, out: Floats) -> None:
+    """Fill `out` with `one_hot(numbers)`, in one pass."""
+    for k in range(len(out)):
+        for q in range(len(numbers)):
+            out[k, q] = numbers[q] == k + 1
+
+
 @inner
 def _is_sound(screen: Screen, largest: float) -> bool:
     """Whether the block holds only numbers within `largest`.
@@ -61,7 +69,6 @@ def _is_sound(screen: Screen, largest: float) -> bool:
 @inner
 def _screened(screen: Screen, races: Races, finish: Finish) -> tuple[bool, int]:
     """Make each sample's winner its leader. Return whether that worked, and the open races."""
-    score_block(screen, races)
     open_races = 0
     for lane in range(WIDTH):
         open_races += not is_clear(screen, races, FIRST, lane)
@@ -98,6 +105,7 @@ def search(W21: Floats, samples: Floats, among: Ints, largest: float, winners: I
         if resting:
             worked, resting = False, resting - 1
         else:
+            score_block(screen, races, among, start)
             worked, open_races = _screened(screen, races, finish)
             resting = _REST if not worked and open_races > WIDTH // 4 else 0
         if not worked:

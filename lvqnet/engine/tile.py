@@ -15,6 +15,7 @@ from .lanes import (
     call,
     emit_add_products,
     emit_if_less,
+    emit_prefetch,
     operation,
     read,
     repeat,
@@ -30,11 +31,12 @@ _index = ir.IntType(64)
 
 @operation(lambda weights, *_: types.UniTuple(LanesType(weights.dtype), HEIGHT))
 def score_tile(
-    builder: Any, weights: Any, half_lengths: Any, first: Any, panel: Any, R: Any
+    builder: Any, weights: Any, half_lengths: Any, first: Any, panel: Any, R: Any, *ahead: Any
 ) -> Any:
     """half_lengths[k] + weights[k, :R] @ panel[:R], for each of HEIGHT neurons from `first`.
 
-    The numbers are float32, or pairs of int16.
+    The numbers are float32, or pairs of int16. If `samples` and q follow, samples[q] is fetched
+    from memory meanwhile.
     """
     neurons = [builder.add(first, _index(i)) for i in range(HEIGHT)]
     starts = [repeat(builder, builder.load(address(builder, half_lengths, k))) for k in neurons]
@@ -42,6 +44,8 @@ def score_tile(
     rows = [address(builder, weights, k) for k in neurons]
     with cgutils.for_range(builder, R) as loop:
         x = read(builder, row_of(builder, panel, loop.index))
+        if ahead:
+            emit_prefetch(builder, 2, *ahead, loop.index)
         for row, total in zip(rows, sums, strict=True):
             w = repeat(builder, builder.load(builder.gep(row, [loop.index])))
             if are_integers(x):
@@ -64,14 +68,21 @@ def least_of_tiles(builder: Any, one: Any, other: Any) -> Any:
     return cgutils.pack_array(builder, [emit_if_less(builder, a, b, a, b) for a, b in pairs])
 
 
-def _framed(builder: Any, values: Any, centre: Any, scale: Any, r: Any) -> Any:
-    count = values.type.count
-    middle = read(builder, builder.gep(centre.data, [r]), count)
-    return builder.fmul(builder.fsub(values, middle), repeat(builder, scale, count))
-
-
 def _single(builder: Any, vector: Any) -> Any:
     return builder.fptrunc(vector, ir.VectorType(ir.FloatType(), vector.type.count))
+
+
+def _transposed(builder: Any, square: list[Any]) -> list[Any]:
+    """Emit a transposition, mostly within runs of four lanes: shuffles across them are slow."""
+    runs, result = range(0, SIDE, 4), []
+    weaves = [[run + i + j for run in runs for j in (0, SIDE, 1, SIDE + 1)] for i in (0, 2)]
+    for run in runs:
+        picks = [row + run + i for row in range(0, SIDE * len(runs), SIDE) for i in range(4)]
+        rows = [shuffle(builder, square[j], square[j + SIDE - 4], picks) for j in range(4)]
+        for _ in range(2):
+            rows = [shuffle(builder, rows[j], rows[j + 2], w) for j in (0, 1) for w in weaves]
+        result += rows
+    return result
 
 
 @operation(types.none)
@@ -82,17 +93,14 @@ def transpose_square(
 
     i and j run up to SIDE. A sample's inputs must lie side by side in memory.
     """
-    square, half = [], SIDE // 2
+    square, factor = [], repeat(builder, scale, SIDE)
+    # A product with a power of two is exact, so one multiply-add rounds as the difference does.
+    shift = builder.fmul(read(builder, builder.gep(centre.data, [r]), SIDE), builder.fneg(factor))
     for j in range(SIDE):
         q = builder.load(builder.gep(block.data, [builder.add(lane, _index(j))]))
         values = read(builder, builder.gep(address(builder, samples, q), [r]), SIDE)
-        square.append(_single(builder, _framed(builder, values, centre, scale, r)))
-    woven = [i + offset for i in range(SIDE) for offset in (0, SIDE)]
-    halves = woven[:SIDE], woven[SIDE:]
-    for _ in range(half.bit_length()):  # log2(SIDE) perfect shuffles make a transposition
-        pairs = zip(square[:half], square[half:], strict=True)
-        square = [shuffle(builder, a, b, picks) for a, b in pairs for picks in halves]
-    for i, inputs in enumerate(square):
+        square.append(_single(builder, call(builder, "fmuladd", values, factor, shift)))
+    for i, inputs in enumerate(_transposed(builder, square)):
         row = row_of(builder, panel, builder.add(r, _index(i)))
         write(builder, builder.gep(row, [lane]), inputs)
 
@@ -138,7 +146,8 @@ def _copy(builder: Any, inputs: Callable[[Any, int], Any], centre: Any, scale: A
     zeros = {count: ir.VectorType(scale.type, count)(None) for count in (SIDE, 1)}
     squares = {count: cgutils.alloca_once_value(builder, zeros[count]) for count in zeros}
     for r, count in _runs(builder, centre.nitems):
-        w = _framed(builder, inputs(r, count), centre, builder.fneg(scale), r)
+        middle = read(builder, builder.gep(centre.data, [r]), count)
+        w = builder.fmul(builder.fsub(middle, inputs(r, count)), repeat(builder, scale, count))
         write(builder, builder.gep(to, [r]), _single(builder, w))
         builder.store(call(builder, "fmuladd", w, w, builder.load(squares[count])), squares[count])
     total = builder.load(squares[SIDE])

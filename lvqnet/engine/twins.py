@@ -47,6 +47,12 @@ def by_sample(P: Floats) -> Floats:
     return rows.T
 
 
+def one_hot(numbers: Ints, rows: int) -> Floats:
+    """`core.layers.one_hot`."""
+    _kernels("search").mark_rows(numbers, out := np.empty((rows, len(numbers))))
+    return out
+
+
 def present(
     layers: Layers, rule: Rule, samples: Samples, order: Ints, rates: Floats
 ) -> Iterator[None]:

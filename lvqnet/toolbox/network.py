@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from .. import engine
 from ..core.arrays import Floats, Ints
 from ..core.distance import Metric
-from ..core.layers import NO_CLASS, Layers, one_hot
+from ..core.layers import NO_CLASS, Layers
 from ..core.rules import Rule
 from . import checks, matrices, summaries
 from .magnitudes import crowded, require_measurable
@@ -327,7 +327,7 @@ class Network:
             raise ValueError("an LVQ network has no delays or options: call net(P)")
         P = samples_for(self, P)
         require_room_for_outputs(self, P)
-        return one_hot(self._classes_of(P), self._layers.S2)
+        return engine.output_matrix(self._classes_of(P), self._layers.S2)
 
     def copy(self) -> "Network":
         """Return an independent network: what ``net2 = net`` does in MATLAB."""

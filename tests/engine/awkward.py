@@ -73,6 +73,13 @@ def heavy_tails(random, S1, R, Q):
     return [a * random.lognormal(0, 0.7, (len(a), 1)) for a in plain(random, S1, R, Q)]
 
 
+def vast_constant(random, S1, R, Q):
+    """One input never changes, and overflows at the scale that suits the others."""
+    W, X = (a * 1e-120 for a in plain(random, S1, R, Q))
+    W[:, 0] = X[:, 0] = 1e200
+    return W, X
+
+
 def transformed(name, change):
     def make(*sizes):
         return [change(a) for a in plain(*sizes)]

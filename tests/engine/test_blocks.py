@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from awkward import each_kind, heavy_tails, near_borders, plain
+from awkward import each_kind, heavy_tails, near_borders, plain, vast_constant
 
 from lvqnet import engine
 from lvqnet.core.distance import Metric
@@ -82,6 +82,17 @@ def test_the_sieves_worst_roundings(kind, S1, R, agree):
     is_easy = random.random(len(X)) < 0.6
     X[is_easy] = random.normal(size=(is_easy.sum(), R))
     agree(lambda: engine.winners(layers, X.T))
+
+
+def test_a_centre_that_overflows_when_scaled(agree):
+    layers, X, _ = case(vast_constant, 45, 19, Q=301)
+    agree(lambda: engine.winners(layers, X.T))
+
+
+@pytest.mark.parametrize(("S2", "Q"), [(1, 1), (3, 0), (3, 70), (70, 3)])
+def test_the_output_matrix(S2, Q, agree):
+    classes = np.random.default_rng(S2).integers(0, S2 + 1, Q)
+    agree(lambda: engine.output_matrix(classes, S2))
 
 
 @each_kind
