@@ -2,12 +2,15 @@
 
 That code is run without question. So it is read only from a folder that nobody else can write to,
 and only if its checksum shows that it is whole and was made for this very CPU and source.
+
+The folder also has a tally of the time that runs have lost for want of code that is not there.
 """
 
 import hashlib
 import os
 import stat
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +23,7 @@ from . import cpu
 from .linking import MachineCode
 
 _ENGINE = Path(__file__).parent
+_TICK = 0.1  # seconds
 
 
 def folder() -> Path:
@@ -61,6 +65,14 @@ def _is_private(status: os.stat_result) -> bool:
     return status.st_uid == os.geteuid() and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
 
 
+def _private_folder() -> Path:
+    """Return the folder, ready to be written to, or raise OSError."""
+    folder().mkdir(0o700, parents=True, exist_ok=True)
+    if not _is_private(folder().stat()):
+        raise PermissionError(f"other users can write to {folder()}")
+    return folder()
+
+
 def read(part: str) -> MachineCode | None:
     """Return a part's machine code; None if it is missing, damaged, or not safe to run."""
     path = _path(part)
@@ -80,13 +92,37 @@ def write(part: str, code: MachineCode) -> None:
     import tempfile
 
     path, content = _path(part), code.as_text().encode()
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    if not _is_private(path.parent.stat()):
-        raise PermissionError(f"other users can write to {path.parent}")
-    handle, partial = tempfile.mkstemp(".part", dir=path.parent)
+    handle, partial = tempfile.mkstemp(".part", dir=_private_folder())
     try:
         with open(handle, "wb") as file:
             file.write(_digest(path.name.encode() + content).encode() + b"\n" + content)
         os.replace(partial, path)
     finally:
         Path(partial).unlink(missing_ok=True)
+
+
+def add_losses(seconds: dict[str, float]) -> None:
+    """Add to each path's tally. It has a byte for each tick, so runs can add to it side by side."""
+    with suppress(OSError):
+        for name in seconds:
+            with (_private_folder() / f"{name}.lost").open("ab") as tally:
+                tally.write(b"." * round(seconds[name] / _TICK))
+
+
+def losses() -> dict[str, float]:
+    """Return the seconds in each path's tally."""
+    try:
+        return {tally.stem: tally.stat().st_size * _TICK for tally in _tallies()}
+    except OSError:
+        return {}
+
+
+def forget_losses() -> None:
+    """Start the tallies afresh."""
+    with suppress(OSError):
+        for tally in _tallies():
+            tally.unlink()
+
+
+def _tallies() -> list[Path]:
+    return list(folder().glob("*.lost")) if _is_private(folder().stat()) else []

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 loaded: dict[str, dict[str, "Kernel"]] = {}  # each part's kernels, by name
 not_on_disk: set[str] = set()  # the parts that were looked for there in vain
 unusable: set[str] = set()  # the parts that have failed to load
+lost_by_earlier_runs: dict[
+    str, float
+] = {}  # seconds, for want of each path, since the last compile
 seconds_waited = 0.0
 
 _has_warned = False
@@ -53,6 +56,14 @@ def load(*parts: str, may_compile: bool = True) -> bool:
                 _compile(to_compile)
         seconds_waited += time.perf_counter() - started
     return all(part in loaded for part in parts)
+
+
+def note_losses(seconds: dict[str, float]) -> None:
+    """Tell later runs how long this one lost for want of each path, if a compile could help."""
+    if seconds and not_on_disk and not unusable:
+        from . import cache
+
+        cache.add_losses(seconds)
 
 
 @contextmanager
@@ -87,13 +98,16 @@ def _read(parts: list[str]) -> list[str]:
             loaded[part] = linking.link(code)
         else:
             not_on_disk.add(part)
+            lost_by_earlier_runs.update(cache.losses())
     return [part for part in parts if part not in loaded]
 
 
 def _compile(parts: list[str]) -> None:
-    from . import compiling, linking
+    from . import cache, compiling, linking
 
     _announce()
+    cache.forget_losses()
+    lost_by_earlier_runs.clear()
     with compiling.compilers(parts) as results:
         for part, wait_for_code in zip(parts, results, strict=True):
             with _doing_without([part]):

@@ -44,8 +44,8 @@ def plain_code():
 def new_process(monkeypatch, tmp_path, plain_code):
     """Make this process look as if it had just started, with an empty cache."""
     monkeypatch.setenv("LVQNET_CACHE_DIR", str(tmp_path))
-    for name, empty in [("loaded", {}), ("not_on_disk", set()), ("unusable", set())]:
-        monkeypatch.setattr(loading, name, empty)
+    for name in ("loaded", "not_on_disk", "unusable", "lost_by_earlier_runs"):
+        monkeypatch.setattr(loading, name, type(getattr(loading, name))())
     monkeypatch.setattr(engine.calls, "loaded", loading.loaded)
     monkeypatch.setattr(loading, "_has_warned", False)
     monkeypatch.setattr(dispatch, "_lost", defaultdict(float))
@@ -122,6 +122,32 @@ def test_many_small_calls_move_to_each_faster_path_once_that_pays(pretend):
     paths = [dispatch.choose(job) for _ in range(5000)]
     assert paths == sorted(paths)  # core, plain, tuned
     assert 2 < paths.index("plain") < 20 < 200 < paths.index("tuned")
+
+
+def test_a_program_that_is_run_again_and_again_compiles_once_that_pays(tmp_path):
+    code = PRELUDE + "print(iris(250).W21.tobytes().hex(), len(loading.loaded))"
+    runs = [output_of("-c", code, LVQNET_CACHE_DIR=str(tmp_path)).split() for _ in range(6)]
+    weights, parts = zip(*runs, strict=True)
+    assert len(set(weights)) == 1
+    assert parts == tuple(sorted(parts)) and (parts[0], parts[-1]) == ("0", "2")
+    assert not list(tmp_path.glob("*/*.lost"))
+
+
+def test_a_short_run_leaves_no_tally(tmp_path):
+    output_of("-c", PRELUDE + "iris()", LVQNET_CACHE_DIR=str(tmp_path))
+    assert not list(tmp_path.iterdir())
+
+
+@posix_only
+def test_a_tally_adds_up_but_only_in_a_private_folder(new_process):
+    assert cache.losses() == {}
+    for _ in range(2):
+        cache.add_losses({"tuned": 1.5})
+    cache.folder().chmod(0o777)
+    cache.add_losses({"tuned": 1.5})
+    assert cache.losses() == {}
+    cache.folder().chmod(0o700)
+    assert cache.losses() == {"tuned": pytest.approx(3)}
 
 
 @pytest.mark.parametrize("how", ["missing", "disabled"])
