@@ -74,7 +74,7 @@ class Layers:
 
     def outputs(self, winners: Ints) -> Ints:
         """Return each sample's class: W32 @ Ha picks the winner's column of W32."""
-        return self.classes[winners]
+        return self.classes.take(winners)
 
     def copy(self) -> "Layers":
         """Return layers that learn apart from these. The classes and the metric never change."""

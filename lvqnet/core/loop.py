@@ -118,7 +118,7 @@ def in_turn(training: Ints) -> Ints:
 def at_random(training: Ints, draw: Callable[[int], Floats]) -> Ints:
     """Return an epoch's samples as `trainr` takes them: drawn with replacement."""
     n = len(training)
-    return training[(draw(n) * n).astype(np.int64)]
+    return training.take((draw(n) * n).astype(np.int64))
 
 
 @dataclass(slots=True)

@@ -77,7 +77,11 @@ def target_machine() -> binding.TargetMachine:
     target = binding.Target.from_triple(cpu.TRIPLE)
     # LLVM's linker needs these kinds of address on these CPUs.
     addresses = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
-    return target.create_target_machine(cpu.NAME, cpu.FEATURES, 3, addresses, jit=True)
+    # x86 can load a vector's lanes from scattered places, but separate loads are faster.
+    tuning = ",+prefer-no-gather,+prefer-no-scatter" * (
+        addresses == "static" and cpu.FEATURES != ""
+    )
+    return target.create_target_machine(cpu.NAME, cpu.FEATURES + tuning, 3, addresses, jit=True)
 
 
 def _use_pythons_math() -> None:

@@ -53,19 +53,18 @@ def warn_of(faults: Sequence[Fault], remedies: Mapping[str, str] = REMEDIES) -> 
         checks.warn(warning)
 
 
-def faults_of(trainer: Trainer) -> list[Fault]:
-    """Find out if a finished run diverged, or never outputs a class that it trained on."""
+def faults_of(trainer: Trainer, hits: Ints) -> list[Fault]:
+    """Find out if a finished run diverged, or never outputs a class that it trained on.
+
+    `hits` counts the training samples that each neuron of the kept epoch wins.
+    """
     kept, samples, faults = trainer.kept(), trainer.run.samples, []
     if trainer.diverged:
         text, cause = divergence(trainer)
         returned = f"epoch {kept.number}" if kept.number else "the start"
         faults.append(Fault(f"{text} The weights returned are those of {returned}.", cause))
-    training = samples.sets[0]
-    wanted, given = (
-        np.bincount(classes[training], minlength=kept.layers.S2 + 1)
-        for classes in (samples.targets, kept.layers.outputs(kept.winners))
-    )
-    if len(lost := np.flatnonzero((wanted > 0) & (given == 0))):
+    silent = np.flatnonzero(np.bincount(kept.layers.classes, hits, kept.layers.S2 + 1)[1:] == 0) + 1
+    if len(silent) and len(lost := silent[np.isin(silent, samples.targets[samples.sets[0]])]):
         faults.append(_lost_classes(trainer, lost))
     return faults
 

@@ -153,7 +153,7 @@ class Trainer:
             trainInd=samples.sets[0].copy(),
             valInd=samples.sets[1].copy(),
             testInd=samples.sets[2].copy(),
-            hits=np.bincount(epoch.winners[samples.sets[0]], minlength=len(epoch.layers.W21)),
+            hits=np.bincount(epoch.winners.take(samples.sets[0]), minlength=len(epoch.layers.W21)),
             target_shape=(epoch.layers.S2, len(samples.targets)),
         )
         is_untouched = self.start == "midpoint" and epoch.number == 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import cast
 
 from numpy.typing import ArrayLike
 
@@ -13,6 +14,7 @@ from ..text.progress import ProgressBar
 from . import diagnosis
 from .data import Labelled, labelled
 from .network import Network, as_network, with_layers
+from .record import TrainingRecord
 from .table import Table
 from .trainer import Trainer
 
@@ -84,8 +86,9 @@ def train(
             bar.print(f"{status()}; stop: {record.stop}")
     finally:
         bar.close()
-    diagnosis.warn_of(diagnosis.faults_of(trainer))
-    return trainer.network_at(trainer.kept())
+    trained = trainer.network_at(trainer.kept())
+    diagnosis.warn_of(diagnosis.faults_of(trainer, cast(TrainingRecord, trained.tr).hits))
+    return trained
 
 
 def _call_back(callback: Callable[[Network], object], trainer: Trainer, original: Network) -> None:

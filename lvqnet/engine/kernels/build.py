@@ -39,6 +39,7 @@ def _drop_unused(module: binding.ModuleRef, exports: Collection[str]) -> None:
 def _optimise(module: binding.ModuleRef, machine: binding.TargetMachine, fully: bool) -> None:
     options = binding.create_pipeline_tuning_options(3 if fully else 1)
     options.loop_unrolling = options.loop_vectorization = fully
+    options.loop_interleaving = False  # most of our loops are too short to gain from it
     passes = binding.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
 
