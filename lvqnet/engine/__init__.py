@@ -8,18 +8,19 @@ As in the core, the weights and the samples are taken to be finite.
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeGuard, TypeVar
+from typing import TypeAlias, TypeGuard, TypeVar
 
 import numpy as np
 
 from ..core import loop
 from ..core.arrays import Floats, Ints
-from ..core.layers import Layers, one_hot
+from ..core.layers import NO_CLASS, Layers, one_hot
 from ..core.rules import Rule
 from . import calls, dispatch, estimates, loading
 from .estimates import CORE, PLAIN, TUNED, Size
 
 Result = TypeVar("Result", Floats, Ints)
+Convert: TypeAlias = Callable[[Floats, slice], object]  # it gets some columns, and their place
 
 LARGEST = 1e150  # much beyond this, the square of a difference overflows
 _TERMS_AT_ONCE = 16_000  # the core's arrays then stay in the CPU's cache
@@ -120,31 +121,44 @@ def distances(layers: Layers, P: Floats) -> Floats:
     out = np.empty((len(layers.W21), P.shape[1]))
     if dispatch.choose(estimates.distances(Size.of(layers), P.shape[1])) == CORE:
         return _in_core(layers.distances, layers, P, out)
-    calls.least_distances(layers, P, math.inf, np.arange(len(out)), out)
+    calls.least_distances(layers, P, math.inf, np.empty(0, np.int64), out, lambda part: None)
     return out
 
 
-def class_distances(layers: Layers, P: Floats, check: Callable[[Floats], object] = len) -> Floats:
+def class_distances(
+    layers: Layers,
+    P: Floats,
+    check: Callable[[Floats], object] = len,
+    convert: Convert = lambda distances, samples: None,
+) -> Floats:
     """Return the distance to each class's nearest neuron: S2 x Q, and Inf where it has none.
 
-    `check` is as in `winners`.
+    `check` is as in `winners`. `convert` may change each run of columns in place, on the thread
+    that has just measured it and still has it in its cache.
     """
-    nearest = np.empty((1 + layers.S2, P.shape[1]))  # row 0 is for neurons without a class
+    row_of = np.where(layers.classes == NO_CLASS, layers.S2, layers.classes - 1)
+    nearest = np.empty((max(layers.S2, row_of.max() + 1), P.shape[1]))
+
+    def then(part: slice) -> None:
+        with np.errstate(all="ignore"):  # P may not have been checked yet
+            convert(nearest[: layers.S2, part], part)
+
     path = dispatch.choose(estimates.distances(Size.of(layers), P.shape[1], by_class=True))
-    if path != PLAIN or not calls.least_distances(layers, P, LARGEST, layers.classes, nearest):
+    if path != PLAIN or not calls.least_distances(layers, P, LARGEST, row_of, nearest, then):
         check(P)
     if path == TUNED:
-        calls.search_each_class(layers, P, nearest)
+        calls.search_each_class(layers.W21, P, row_of, nearest, then)
     elif path == CORE:
-        by_class = layers.classes.argsort()
-        rows, firsts = np.unique(layers.classes[by_class], return_index=True)
+        by_row = row_of.argsort()
+        rows, firsts = np.unique(row_of[by_row], return_index=True)
 
         def least(P: Floats) -> Floats:
-            return np.minimum.reduceat(layers.distances(P)[by_class], firsts)
+            return np.minimum.reduceat(layers.distances(P)[by_row], firsts)
 
         nearest.fill(np.inf)
         nearest[rows] = _in_core(least, layers, P, nearest[rows])
-    return nearest[1:]
+        then(slice(0, P.shape[1]))
+    return nearest[: layers.S2]
 
 
 def _in_core(

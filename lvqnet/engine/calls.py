@@ -7,7 +7,7 @@ import math
 import platform
 import sys
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from ..core.rules import Rule
 from .loading import loaded
 from .parts import INLINE
 from .threads import share_out, slices
+
+Then: TypeAlias = Callable[[slice], None]  # is told of each run of samples that has been measured
 
 _WORTH_SIFTING = 256  # samples; fewer are screened sooner than the neurons are put on a grid
 # x86 multiplies and adds two pairs of int16 in the time of one pair of float32. ARM does not.
@@ -106,25 +108,21 @@ def _tuned_search(W21: Floats, rows: Floats, largest: float, winners: Ints) -> b
     return bool(kernels["search"](W21, rows, unsure, largest, winners, _room(S1, R)))
 
 
-def search_each_class(layers: Layers, P: Floats, out: Floats) -> None:
-    """Put the distance to the nearest neuron of class k in out[k], or Inf if it has none."""
-    for k, distances in enumerate(out):
-        if (is_member := layers.classes == k).any():
-            _distance_to_nearest(layers.W21[is_member], P.T, distances)
-        else:
-            distances.fill(math.inf)
-
-
-def _distance_to_nearest(W21: Floats, rows: Floats, out: Floats) -> None:
-    winners = np.empty(len(rows), np.int64)
+def search_each_class(W21: Floats, P: Floats, row_of: Ints, out: Floats, then: Then) -> None:
+    """Fill `out` as `least_distances` does, by a search among each row's neurons."""
+    groups = [W21[row_of == row] for row in range(len(out))]
 
     def job(part: slice) -> None:
-        if _tuned_search(W21, rows[part], math.inf, winners[part]):
-            loaded["tuned_search"]["measure_winners"](W21, rows[part], winners[part], out[part])
-        else:
-            out[part] = math.nan
+        rows = P.T[part]
+        winners = np.empty(len(rows), np.int64)
+        for W, distances in zip(groups, out[:, part], strict=True):
+            if len(W) and _tuned_search(W, rows, math.inf, winners):
+                loaded["tuned_search"]["measure_winners"](W, rows, winners, distances)
+            else:
+                distances.fill(math.nan if len(W) else math.inf)
+        then(part)
 
-    share_out(job, len(rows), _work_per_sample(W21, is_tuned=True))
+    share_out(job, P.shape[1], sum(_work_per_sample(W, is_tuned=True) for W in groups))
 
 
 # Any distance, a learned one too
@@ -146,7 +144,7 @@ class _Projected(NamedTuple):
         if layers.metric is not None:
             omegas = np.array(layers.metric.omega, float, order="C", copy=None, ndmin=3)
             matrix_of = (layers.classes - 1) % len(omegas)  # as `omega[k - 1]` takes them
-        is_triangular = len(omegas) > 0 and not np.tril(omegas, -1).any()
+        is_triangular = omegas.size > R and not np.tril(omegas, -1).any()
         net = cls(layers.W21.copy(), omegas, is_triangular, matrix_of, matrix_of.argsort())
         for matrix in range(len(omegas)):
             uses_it = matrix_of == matrix
@@ -178,20 +176,20 @@ def _search_by_metric(
     return bool(np.isfinite(net.W).all()) and all(share_out(job, len(winners), work))
 
 
-def least_distances(layers: Layers, P: Floats, largest: float, row_of: Ints, out: Floats) -> bool:
-    """Put neuron k's distances in out[row_of[k]]: the least, where neurons share a row.
+def least_distances(
+    layers: Layers, P: Floats, largest: float, row_of: Ints, out: Floats, then: Then
+) -> bool:
+    """Put neuron k's distances in out[k], or the least of each row's in out[row_of[k]] if given.
 
     Return whether P holds only numbers within `largest`.
     """
-    net, (S1, R), kernel = (
-        _Projected.of(layers),
-        layers.W21.shape,
-        loaded["pairs"]["least_distances"],
-    )
+    net, kernel = _Projected.of(layers), loaded["pairs"]["least_distances"]
 
     def job(part: slice) -> bool:
-        room = _room(S1 + len(out), R)
-        return bool(kernel(*net, P.T[part], largest, row_of, part.start, out, room))
+        room = _room(len(out), len(P))
+        is_sound = kernel(*net, P.T[part], largest, row_of, part.start, out, room)
+        then(part)
+        return bool(is_sound)
 
     return all(share_out(job, P.shape[1], _work_per_sample(net.W, False, net.omegas.size)))
 

@@ -17,7 +17,7 @@ from ..fitting.probability import to_log_odds
 from ..fitting.relevance import relevances
 from ..fitting.selection import fit_metric
 from ..random.stream import stream_for
-from ..toolbox.simulation import scores
+from ..toolbox.simulation import class_distances
 from .base import PrototypeClassifier, as_decision
 
 
@@ -90,10 +90,9 @@ class MatrixLVQClassifier(PrototypeClassifier):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return the logarithm of `predict_proba`; with two classes, the second's log odds."""
-        P = self._columns(X)
-        return as_decision(
-            log_softmax(to_log_odds(self.network_, scores(self.network_, P)), axis=0)
-        )
+        P, net = self._columns(X), self.network_
+        log_odds = class_distances(net, P, lambda distances, _: to_log_odds(net, distances))
+        return as_decision(log_softmax(log_odds, axis=0))
 
     @property
     def feature_importances_(self) -> Floats:

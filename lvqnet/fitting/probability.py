@@ -8,13 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.arrays import Floats
-from ..engine.threads import share_out
 from ..toolbox.network import Network, as_network, inputs_for
-from ..toolbox.simulation import scores
+from ..toolbox.simulation import class_distances
 from .gmlvq import TINY
 
-_AT_ONCE = 2**15  # entries, which then stay in the CPU's cache from one step to the next
-_WORK = 200  # for one entry, in multiply-adds
 _NEARLY_ONE = 1 - 1e-15  # odds that division could round to a tie
 
 
@@ -48,36 +45,29 @@ def probabilities(net: Network, P: ArrayLike) -> Floats:
             "have changed since: get one from fitlvq(P, T). For this one, scores(net, P) ranks "
             "the classes."
         )
-    result = scores(net, P)
-    (S2, Q), step = result.shape, max(256, _AT_ONCE // len(result))
-    is_tied, is_done = np.zeros(Q, bool), np.zeros(Q, bool)
+    P = inputs_for(net, P)
+    is_tied = np.zeros(P.shape[1], bool)
 
-    def convert(part: slice) -> None:
-        for first in range(*part.indices(Q)[:2], step):
-            block = slice(first, min(first + step, part.stop))
-            if is_done[first]:  # `share_out` may call twice
-                continue
-            odds = np.exp(to_log_odds(net, result[:, block]), out=result[:, block])
-            if np.count_nonzero(is_top := odds >= _NEARLY_ONE) > odds.shape[1]:
-                is_tied[block] = is_top.sum(axis=0) > 1
-            odds *= 1 / odds.sum(axis=0)
-            is_done[first] = True
+    def convert(distances: Floats, samples: slice) -> None:
+        odds = np.exp(to_log_odds(net, distances), out=distances)
+        if np.count_nonzero(is_top := odds >= _NEARLY_ONE) > odds.shape[1]:
+            is_tied[samples] = is_top.sum(axis=0) > 1
+        total = odds.sum(axis=0)
+        odds *= np.reciprocal(total, out=total)
 
-    share_out(convert, Q, _WORK * S2)
+    result = class_distances(net, P, convert)
     if len(tied := np.flatnonzero(is_tied)):  # the winner gets one bit more than the others
-        winners = net.classify(inputs_for(net, P)[:, tied]) - 1
+        winners = net.classify(P[:, tied]) - 1
         result[winners, tied] = np.nextafter(result[:, tied].max(axis=0), np.inf)
     return result
 
 
 def to_log_odds(net: Network, values: Floats) -> Floats:
-    """Turn `scores`, in place, into the log of each class's odds against the winner.
+    """Turn each class's distance, in place, into the log of its odds against the winner.
 
     That is -temperature times a cost: the distance d, or log(d²) under a learned metric.
     """
-    if net.metric is None:
-        values *= -1
-    else:
+    if net.metric is not None:
         values *= values
         values += TINY
         np.log(values, out=values)

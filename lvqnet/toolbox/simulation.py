@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -59,11 +61,14 @@ def scores(net: Network, P: ArrayLike) -> Floats:
     array([[-1.],
            [-3.]])
     """
+    return class_distances(net, P, lambda distances, _: np.negative(distances, out=distances))
+
+
+def class_distances(net: Network, P: ArrayLike, convert: engine.Convert) -> Floats:
+    """Return the distance to each class's nearest neuron, as `convert` leaves it: S2 x Q."""
     P = samples_for(net, P)
     require_room_for_outputs(net, P)
-    distances = measured(net, P, engine.class_distances)
-    distances *= -1
-    return distances
+    return measured(net, P, partial(engine.class_distances, convert=convert))
 
 
 def perform(net: Network, T: ArrayLike, Y: ArrayLike) -> float:

@@ -15,7 +15,7 @@ from lvqnet.core.distance import Metric
 from lvqnet.core.layers import Layers, one_hot
 from lvqnet.core.loop import Samples
 from lvqnet.core.rules import RULES
-from lvqnet.engine import loading
+from lvqnet.engine import loading, threads
 
 SIZES = [(45, 19), (131, 8), (7, 2)]  # neurons and inputs: most leave a tile or a square part-full
 
@@ -104,6 +104,22 @@ def test_distances(kind, agree):
         P = list(layouts(X))[P]
         agree(lambda layers=layers, P=P: engine.distances(layers, P))
         agree(lambda layers=layers, P=P: engine.class_distances(layers, P))
+
+
+def test_each_class_distance_is_converted_once_on_any_thread(agree, monkeypatch):
+    monkeypatch.setattr(threads, "WORK_PER_THREAD", 1)
+    layers, X, _ = case(plain, 45, 3, Q=1300)
+    unconverted = engine.class_distances(layers, X.T)
+
+    def convert(distances, samples):
+        distances += X[samples, 0]
+
+    def job():
+        converted = engine.class_distances(layers, X.T, convert=convert)
+        np.testing.assert_array_equal(converted, unconverted + X[:, 0])
+        return converted
+
+    agree(job)
 
 
 @pytest.mark.parametrize("function", [engine.winners, engine.distances, engine.class_distances])

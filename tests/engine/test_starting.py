@@ -125,11 +125,12 @@ def test_many_small_calls_move_to_each_faster_path_once_that_pays(pretend):
 
 
 def test_a_program_that_is_run_again_and_again_compiles_once_that_pays(tmp_path):
-    code = PRELUDE + "print(iris(250).W21.tobytes().hex(), len(loading.loaded))"
-    runs = [output_of("-c", code, LVQNET_CACHE_DIR=str(tmp_path)).split() for _ in range(6)]
-    weights, parts = zip(*runs, strict=True)
+    code = PRELUDE + "print(iris(400).W21.tobytes().hex(), 'plain_epoch' in loading.loaded)"
+    settings = {"LVQNET_CACHE_DIR": str(tmp_path), "OMP_NUM_THREADS": "1"}
+    runs = [output_of("-c", code, **settings).split() for _ in range(3)]
+    weights, compiled = zip(*runs, strict=True)
     assert len(set(weights)) == 1
-    assert parts == tuple(sorted(parts)) and (parts[0], parts[-1]) == ("0", "2")
+    assert compiled == ("False", "True", "True")
     assert not list(tmp_path.glob("*/*.lost"))
 
 

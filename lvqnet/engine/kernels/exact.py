@@ -19,6 +19,7 @@ from .lanes import (
     load,
     load_column,
     multiply,
+    prefetch,
     spread,
     square_root,
     store,
@@ -59,6 +60,8 @@ def next_panel(panel: Floats, samples: Floats, start: int, largest: float) -> bo
             q = np.uint64(start + lane if start + lane < len(samples) else len(samples) - 1)
             for r in range(len(panel)):
                 panel[r, lane] = samples[q, r]
+            for r in range(0, len(panel), 8):  # the next block arrives while this one is measured
+                prefetch(samples, start + WIDTH + lane, r)
     is_sound = True
     for r in range(len(panel)):
         is_sound &= all_within(load(panel, r), spread(largest))
@@ -66,8 +69,8 @@ def next_panel(panel: Floats, samples: Floats, start: int, largest: float) -> bo
 
 
 @inner
-def distances_to(points: Floats, j: int, k: int, panel: Floats) -> tuple[Lanes, Lanes]:
-    """Return how far rows j and k of `points` are from each column. The two share each load."""
+def squares_to(points: Floats, j: int, k: int, panel: Floats) -> tuple[Lanes, Lanes]:
+    """Return the squared distances from rows j and k to each column. The two share each load."""
     sum_j = sum_k = spread(0.0)
     for r in range(len(panel)):
         p = load(panel, r)
@@ -75,18 +78,18 @@ def distances_to(points: Floats, j: int, k: int, panel: Floats) -> tuple[Lanes, 
         from_k = subtract(spread(points[np.uint64(k), r]), p)
         sum_j = add(sum_j, multiply(from_j, from_j))
         sum_k = add(sum_k, multiply(from_k, from_k))
-    return square_root(sum_j), square_root(sum_k)
+    return sum_j, sum_k
 
 
 @inner
 def measure(W21: Floats, first: int, stop: int, panel: Floats, distances: Floats) -> None:
     """Fill distances[first:stop] with how far those neurons are from the panel's samples."""
     for j in range(first, stop - 1, 2):
-        to_j, to_next = distances_to(W21, j, j + 1, panel)
-        store(distances, j, to_j)
-        store(distances, j + 1, to_next)
+        to_j, to_next = squares_to(W21, j, j + 1, panel)
+        store(distances, j, square_root(to_j))
+        store(distances, j + 1, square_root(to_next))
     if (stop - first) % 2:
-        store(distances, stop - 1, distances_to(W21, stop - 1, stop - 1, panel)[0])
+        store(distances, stop - 1, square_root(squares_to(W21, stop - 1, stop - 1, panel)[0]))
 
 
 @inner

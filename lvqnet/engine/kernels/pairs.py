@@ -24,8 +24,8 @@ from .arguments import (
     STRIDED_IN,
 )
 from .compiler import empty, exports, inner, kernel, seldom
-from .exact import measure, nearest_of_all, next_panel
-from .lanes import add, all_less, load, minimum, multiply, spread, store
+from .exact import nearest_of_all, next_panel, squares_to
+from .lanes import Lanes, add, all_less, load, minimum, multiply, spread, square_root, store
 
 
 @seldom
@@ -48,21 +48,42 @@ def _project(omega: Floats, is_triangular: bool, panel: Floats, projected: Float
         store(projected, j, sum_j)
 
 
+@inner
+def _keep(out: Floats, row_of: Ints, k: int, squares: Lanes) -> None:
+    if len(row_of):  # a root keeps the order, so only each row's least will need one
+        store(out, row_of[k], minimum(load(out, row_of[k]), squares))
+    else:
+        store(out, k, square_root(squares))
+
+
 @seldom
 def _measure(
     W: Floats, omegas: Floats, is_triangular: bool, matrix_of: Ints, order: Ints,
-    panel: Floats, projected: Floats, distances: Floats,
+    panel: Floats, projected: Floats, row_of: Ints, out: Floats,
 ) -> None:  # fmt: skip
-    """Fill `distances` with how far each neuron is from the panel's samples."""
-    if len(omegas) == 0:
-        measure(W, 0, len(W), panel, distances)
-        return
-    matrix = -1
-    for k in order:
-        if matrix_of[k] != matrix:
-            matrix = matrix_of[k]
+    """Put neuron k's distances from the panel's samples in out[k], or in out[row_of[k]] if given.
+
+    A row that several neurons share gets the least of their distances, and one with none gets Inf.
+    """
+    shared_rows, seen = len(out) if len(row_of) else 0, projected if len(omegas) else panel
+    for row in range(shared_rows):
+        store(out, row, spread(math.inf))
+    matrix, done = -1, 0
+    while done < len(order):
+        j, k = order[done], order[min(done + 1, len(order) - 1)]
+        if len(omegas) and matrix_of[j] != matrix:
+            matrix = matrix_of[j]
             _project(omegas[matrix], is_triangular, panel, projected)
-        measure(W, k, k + 1, projected, distances)
+        if j != k and matrix_of[j] == matrix_of[k]:
+            to_j, to_k = squares_to(W, j, k, seen)
+            _keep(out, row_of, k, to_k)
+            done += 2
+        else:
+            to_j = squares_to(W, j, j, seen)[0]
+            done += 1
+        _keep(out, row_of, j, to_j)
+    for row in range(shared_rows):
+        store(out, row, square_root(load(out, row)))
 
 
 @inner
@@ -97,22 +118,16 @@ def least_distances(
     W: Floats, omegas: Floats, is_triangular: bool, matrix_of: Ints, order: Ints,
     samples: Floats, largest: float, row_of: Ints, first: int, out: Floats, room: Ints,
 ) -> bool:  # fmt: skip
-    """Put the distance from neuron k to samples[q] in out[row_of[k], first + q].
+    """Fill out[:, first + q] with the distances to samples[q], in the rows that `_measure` uses.
 
-    A row that several neurons share gets the least of their distances, and one with none gets Inf.
     Return whether every value in `samples` is a number within `largest`.
     """
-    (S1, R), is_sound = W.shape, True
+    R, is_sound = W.shape[1], True
     panel, projected = empty(room, (R, WIDTH), np.float64), empty(room, (R, WIDTH), np.float64)
-    distances = empty(room, (S1, WIDTH), np.float64)
     least = empty(room, (len(out), WIDTH), np.float64)
     for start in range(0, len(samples), WIDTH):
         is_sound &= next_panel(panel, samples, start, largest)
-        _measure(W, omegas, is_triangular, matrix_of, order, panel, projected, distances)
-        for row in range(len(least)):
-            store(least, row, spread(math.inf))
-        for k in range(S1):
-            store(least, row_of[k], minimum(load(least, row_of[k]), load(distances, k)))
+        _measure(W, omegas, is_triangular, matrix_of, order, panel, projected, row_of, least)
         _copy_out(least, out, first + start, min(WIDTH, len(samples) - start))
     return is_sound
 
@@ -130,9 +145,10 @@ def search(
     S1, R = W.shape
     panel, projected = empty(room, (R, WIDTH), np.float64), empty(room, (R, WIDTH), np.float64)
     distances, found = empty(room, (S1, WIDTH), np.float64), empty(room, (1, WIDTH), np.int32)
+    no_rows = empty(room, (0,), np.int64)
     for start in range(0, len(samples), WIDTH):
         is_sound = next_panel(panel, samples, start, largest)
-        _measure(W, omegas, is_triangular, matrix_of, order, panel, projected, distances)
+        _measure(W, omegas, is_triangular, matrix_of, order, panel, projected, no_rows, distances)
         total = spread(0.0)
         for k in range(S1):
             total = add(total, load(distances, k))

@@ -11,8 +11,8 @@ from ..cpu import WIDTH
 from .arguments import FLOATS_IN, FLOATS_OUT, INT, INTS_IN, MATRIX_IN, MATRIX_OUT, ROOM
 from .asking import ask, pointer_to
 from .compiler import empty, exports, inner, kernel
-from .exact import distances_to
-from .lanes import store
+from .exact import squares_to
+from .lanes import square_root, store
 
 
 @inner
@@ -54,7 +54,7 @@ def epoch(
     for step in range(len(order)):
         q = order[step]
         for i in range(len(panels)):
-            store(distances, i, distances_to(samples, q, q, panels[i])[0])
+            store(distances, i, square_root(squares_to(samples, q, q, panels[i])[0]))
 
         target, d = targets[q], pointer_to(distances)
         k1, shortest = _nearest(d, classes, by_class, target, True, NO_NEURON)
