@@ -21,7 +21,7 @@ from .recipes import Recipe
 from .threads import Mapper
 
 TINY = 1e-6  # added to a squared distance, so that a sample may lie on a prototype
-_BLOCK_ENTRIES = 2**18  # of the largest temporary array, which then stays in the CPU's cache
+_BLOCK_ENTRIES = 2**19  # of the largest temporary array; with fewer, threads wait for the GIL
 
 
 class Model(NamedTuple):
@@ -72,11 +72,12 @@ class Quadratic:
         if self.L.ndim < 3:
             weighted = P * by_squared.sum(axis=0)
             return np.asarray(np.vecdot(weighted, P) if self.is_diagonal else weighted @ P.T)
-        total, X = np.empty_like(self.L), np.ascontiguousarray(P.T)
-        for of_class, slopes in zip(total, by_squared, strict=True):
-            [used] = (slopes != 0).nonzero()  # a sample counts for only two classes
-            some = X.take(used, axis=0)
-            np.matmul(some.T * slopes.take(used), some, out=of_class)
+        (S2, Q), total = by_squared.shape, np.empty_like(self.L)
+        used = np.flatnonzero(by_squared != 0)  # a sample counts for only two classes
+        some, ends = P.take(used % Q, axis=1), used.searchsorted(np.arange(S2 + 1) * Q).tolist()
+        weighted = some * by_squared.take(used)
+        for of_class, part in zip(total, map(slice, ends, ends[1:]), strict=True):
+            np.matmul(weighted[:, part], some[:, part].T, out=of_class)
         return total
 
 
@@ -85,6 +86,7 @@ def _in_blocks(data: Labelled, model: Model) -> list[Labelled]:
     (S2, k, R), Q = model.W.shape, len(data.targets)
     width = max(S2 * k, R * (S2 if model.omega.ndim == 3 else 1))
     count = -(-Q // max(256, _BLOCK_ENTRIES // width))
+    count += count % 2 * (count > 1)  # so that no thread of a pair is left idle
     parts = (np.array_split(x, count, axis=-1) for x in (data.P, data.targets, data.counts))
     return [
         Labelled(np.ascontiguousarray(P), targets, S2, weights=weights)

@@ -1,8 +1,7 @@
 """Choosing among `fitlvq`'s recipes by cross-validation, on standardised samples."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,23 +19,25 @@ from .recipes import Recipe, omega_shape
 from .threads import Mapper
 
 FOLDS = 3
-_STEPS = 30  # stopping early is part of what keeps the metric from fitting noise
-_TRIAL_STEPS = 20  # are enough to rank the recipes
+_STEPS = 20  # stopping early is part of what keeps the metric from fitting noise
 _ENOUGH_TO_CHOOSE = 1000  # held-out samples; the remaining folds are then left out
 _ENOUGH_TO_CALIBRATE = 250  # held-out samples, once only one recipe is left
 
 
 @dataclass
 class Fitter:
-    """Fits recipes. All random draws are made before the threads start, so those change nothing."""
+    """Fits recipes. Only the calling thread makes random draws, so the others change nothing."""
 
     counts: Ints | None  # of each class's prototypes, if the user gave them
     stream: Stream
     mapper: Mapper
+    _learned: dict[Recipe, Floats] = field(default_factory=dict)  # omega, by each recipe's trial
 
     def fit(self, recipe: Recipe, data: Labelled) -> Model:
-        """Fit a recipe to all the samples."""
-        return optimise(self._starts([recipe], data)[0], data, recipe, _STEPS, self.mapper)
+        """Fit a recipe to all the samples, starting from the metric of its last trial."""
+        [start] = self._starts([recipe], data)
+        start = start._replace(omega=self._learned.get(recipe, start.omega))
+        return optimise(start, data, recipe, _STEPS, self.mapper)
 
     def choose(
         self, recipes: list[Recipe], data: Labelled, groups: Ints, show: Callable[[int], None]
@@ -71,17 +72,22 @@ class Fitter:
     ) -> dict[Recipe, Floats]:
         """Fit each recipe, and return the log of each held-out sample's squared distances."""
         recipes = sorted(recipes, key=lambda recipe: recipe.metric != "local")  # the slowest first
-        fit = partial(_tried, training=training, held=held)
-        costs = self.mapper(fit, recipes, self._starts(recipes, training))
+
+        def tried(recipe: Recipe, start: Model) -> Floats:
+            model = optimise(start, training, recipe, _STEPS)
+            self._learned[recipe] = model.omega
+            return np.log(squared_distances(model, held))
+
+        costs = self.mapper(tried, recipes, self._starts(recipes, training))
         return dict(zip(recipes, costs, strict=True))
 
-    def _starts(self, recipes: list[Recipe], data: Labelled) -> list[Model]:
-        """Return a start for each recipe. Those with as many prototypes start alike."""
+    def _starts(self, recipes: list[Recipe], data: Labelled) -> Iterator[Model]:
+        """Yield a start for each recipe. Those with as many prototypes start alike."""
         R, sizes = len(data.P), np.bincount(data.targets, minlength=data.S2 + 1)[1:]
         in_double = data._replace(P=np.asfortranarray(data.P, float))
         is_outlier, is_foreign = outliers(data.P, data.targets), on_foreign_ground(in_double)
         # Exactly on a point that classes share, a prototype would feel no slope, and stay certain.
-        shrink, placed, models = 1 - min(0.1, is_foreign.mean()), {}, []
+        shrink, placed = 1 - min(0.1, is_foreign.mean()), {}
         for recipe in recipes:
             if (k := recipe.prototypes) not in placed:
                 counts = np.minimum(sizes, k) if self.counts is None else self.counts * (sizes > 0)
@@ -89,8 +95,7 @@ class Fitter:
             (W, is_empty), shape = placed[k], omega_shape(recipe.metric, R, data.S2)
             omega = np.ones(R) if len(shape) == 1 else np.broadcast_to(np.eye(R), shape)
             W, omega = (x.astype(data.P.dtype) for x in (W * shrink, omega))
-            models.append(Model(W, is_empty, omega))
-        return models
+            yield Model(W, is_empty, omega)
 
     def _prototypes(
         self, counts: Ints, data: Labelled, is_outlier: Flags, is_foreign: Flags
@@ -135,7 +140,3 @@ def _leaders(costs: dict[Recipe, Floats], targets: Ints, weights: Floats) -> dic
 def _trial_size(S2: int) -> int:
     """Return how many samples are enough for the recipes to show their worth."""
     return max(5000, min(300 * S2, 10_000), 30 * S2)
-
-
-def _tried(recipe: Recipe, start: Model, training: Labelled, held: Labelled) -> Floats:
-    return np.log(squared_distances(optimise(start, training, recipe, _TRIAL_STEPS), held))

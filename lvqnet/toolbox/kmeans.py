@@ -58,14 +58,14 @@ def _seeds(X: Floats, weights: Floats, count: int, random: np.random.Generator) 
 
 def _settled(X: Floats, weights: Floats, centres: Floats) -> Floats:
     """Move each centre to the mean of the samples nearest to it, until none changes sides."""
-    weighted, inputs = (X * weights[:, None]).ravel(), np.arange(X.shape[1])
-    before, lengths = None, sum_over_inputs(X * X)[:, None]
+    weighted, lengths = (X * weights[:, None]).ravel(), sum_over_inputs(X * X)[:, None]
+    before, cells = np.full(len(X), -1), np.empty(X.shape, np.int64)  # each value's place in `sums`
     for _ in range(_MOST_ROUNDS):
         owners = nearest_centres(X, centres, lengths)
-        if before is not None and (owners == before).all():
+        if not len(moved := np.flatnonzero(owners != before)):
             break
-        cells = (owners[:, None] * len(inputs) + inputs).ravel()
-        sums = np.bincount(cells, weighted, centres.size).reshape(centres.shape)
+        cells[moved] = owners[moved, None] * X.shape[1] + np.arange(X.shape[1])
+        sums = np.bincount(cells.ravel(), weighted, centres.size).reshape(centres.shape)
         totals = np.bincount(owners, weights, len(centres))[:, None]
         np.divide(sums, totals, out=centres, where=totals > 0)  # an idle centre keeps its place
         before = owners
@@ -81,6 +81,6 @@ def nearest_centres(X: Floats, centres: Floats, lengths: Floats | None = None) -
         if len(C) < 5:
             squared = sum((x[:, None] - c) ** 2 for x, c in zip(X[part].T, C, strict=True))
         else:
-            squared = -2 * X[part] @ centres.T + lengths[part] + centre_lengths
+            squared = X[part] @ (-2 * centres).T + lengths[part] + centre_lengths
         found.append(np.argmin(squared, axis=1))
     return np.concatenate(found)

@@ -238,13 +238,13 @@ def test_copies_give_the_fit_of_each_sample_once():
 
 
 def test_copies_with_different_labels_share_a_fold(monkeypatch):
-    seen, tried = [], tuning._tried
+    seen, costs = [], tuning.Fitter._held_out_costs
 
-    def spy(recipe, start, training, held):
+    def spy(fitter, recipes, training, held):
         seen.append(set(training.P[0].tolist()) & set(held.P[0].tolist()))
-        return tried(recipe, start, training, held)
+        return costs(fitter, recipes, training, held)
 
-    monkeypatch.setattr(tuning, "_tried", spy)
+    monkeypatch.setattr(tuning.Fitter, "_held_out_costs", spy)
     samples, targets = blobs(Q=60, R=5, S2=2, spread=0.5)
     fitlvq(np.tile(samples, 3), np.hstack([targets, targets, targets[::-1]]))
     assert seen
