@@ -14,7 +14,7 @@ import data_sets
 import numpy as np
 from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
-from workloads import print_table
+from workloads import medians, print_table, timed
 
 from lvqnet import fitlvq, ind2vec, init, lvqnet, probabilities
 from lvqnet.estimator import LVQClassifier, MatrixLVQClassifier
@@ -39,11 +39,18 @@ def seconds(function, *arguments, repeat=3, **options):
 def against_forest(X, y):
     """Return the three ratios: of the fit's time, of `classify`'s speed, and of `probabilities`."""
     model, T = RandomForestClassifier(n_jobs=2, random_state=0), ind2vec(y - y.min() + 1)
-    fit = seconds(fitlvq, X.T, T, rng=0) / seconds(model.fit, X, y)
+    fits = medians(
+        {"ours": timed(partial(fitlvq, rng=0), X.T, T), "forest": timed(model.fit, X, y)}, 3
+    )
     net, rows = fitlvq(X.T, T, rng=0), np.resize(X, (200_000, X.shape[1]))
-    classify = seconds(net.classify, rows.T, repeat=5)
-    chances = seconds(probabilities, net, rows.T, repeat=5)
-    return fit, seconds(model.predict, rows, repeat=2) / classify, chances / classify
+    classify, chances = timed(net.classify, rows.T), timed(probabilities, net, rows.T)
+    classes = medians({"ours": classify, "forest": timed(model.predict, rows)}, rounds=5)
+    ours = medians({"classify": classify, "chances": chances}, rounds=15)
+    return (
+        fits["ours"] / fits["forest"],
+        classes["forest"] / classes["ours"],
+        ours["chances"] / ours["classify"],
+    )
 
 
 def forest():
