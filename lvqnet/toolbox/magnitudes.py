@@ -51,15 +51,17 @@ def require_measurable(P: Floats, W21: Floats | None = None, mode: Mode = SAFE) 
 
 def divergence_test(P: Floats, start: Floats) -> Callable[[Floats], bool]:
     """Return a test of whether a weight has overflowed, or run far from the data and the start."""
-    start_box = box_of(start.T)
+    start = start.copy()
 
     @cache
     def box(samples: int) -> tuple[Floats, Floats, float]:
-        ranges = box_of(np.column_stack([box_of(P[:, :samples]), start_box]))
+        ranges = box_of(np.column_stack([box_of(P[:, :samples]), start.T]))
         return ranges[:, 0], ranges[:, 1], min(REACH * _longest_side(ranges), np.finfo(float).max)
 
-    def is_near(W21: Floats, samples: int) -> bool:
-        low, high, reach = box(samples)
-        return bool(np.maximum(low - W21, W21 - high).max() <= reach)
+    def has_run_away(W21: Floats) -> bool:
+        if np.abs(W21 - start).max() <= box(_FEW)[2]:  # as nearly always, and without a pass over P
+            return False
+        low, high, reach = box(P.shape[1])
+        return not np.maximum(low - W21, W21 - high).max() <= reach
 
-    return lambda W21: not (is_near(W21, _FEW) or is_near(W21, P.shape[1]))
+    return has_run_away

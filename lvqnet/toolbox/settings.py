@@ -1,6 +1,7 @@
 """Groups of named settings, such as `trainParam`, that check every assignment."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from functools import partial
 from typing import Any, ClassVar, TypeAlias
 
@@ -50,6 +51,9 @@ class Settings(dict[str, Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
+        return type(self)({name: deepcopy(self[name], memo) for name in self})
 
     def __repr__(self) -> str:
         return f"{self._title}({', '.join(f'{name}={self[name]!r}' for name in self)})"
