@@ -11,7 +11,6 @@ Result = TypeVar("Result")
 # Work is counted in multiply-adds. Short calls let Python notice Ctrl-C, and even out the threads.
 _WORK_PER_CALL = 300_000_000
 WORK_PER_THREAD = 25_000_000  # less work than this is done before another thread would wake
-_HEAD_START = 12_000_000  # is done while another thread wakes
 _ITEMS_PER_CALL = 512  # at least, since each call first copies the weights
 _BLOCK = 32  # samples: a whole number of the blocks that the kernels take, on any CPU
 _THREAD_SETTINGS = "NUMBA_NUM_THREADS", "OMP_NUM_THREADS"
@@ -56,7 +55,7 @@ def share_out(job: Callable[[slice], Result], count: int, work_each: int) -> lis
         return [job(slice(0, count))] if count else []
     limit = thread_limit()
     # This thread takes more, since the others must wake first, and so it seldom has to wait.
-    lead = _HEAD_START // work_each // _BLOCK * _BLOCK
+    lead = WORK_PER_THREAD // 2 // work_each // _BLOCK * _BLOCK
     first, *others = slices(count - lead, work_each, min(threads, limit))
     parts = [slice(0, first.stop + lead), *(slice(x.start + lead, x.stop + lead) for x in others)]
     if limit > 1:
