@@ -25,9 +25,7 @@ if TYPE_CHECKING:
 loaded: dict[str, dict[str, "Kernel"]] = {}  # each part's kernels, by name
 not_on_disk: set[str] = set()  # the parts that were looked for there in vain
 unusable: set[str] = set()  # the parts that have failed to load
-lost_by_earlier_runs: dict[
-    str, float
-] = {}  # seconds, for want of each path, since the last compile
+lost_by_earlier_runs: dict[str, float] = {}  # seconds for each path, since the last compile
 seconds_waited = 0.0
 
 _has_warned = False
