@@ -6,6 +6,7 @@ import warnings
 from argparse import Namespace
 from collections.abc import Sequence
 
+from ..text.dialect import speaking
 from .console import ERROR, INTERRUPTED, allow_any_text, tell
 from .parsing import parse
 
@@ -21,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Namespace) -> int:
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), speaking("shell"):
             warnings.simplefilter("default", UserWarning)
             warnings.simplefilter("ignore", DeprecationWarning)  # some libraries' are both
             warnings.showwarning = lambda message, *_: tell("warning", message)
