@@ -23,7 +23,7 @@ from ..fitting.outliers import refuse_beyond
 from ..fitting.probability import probabilities
 from ..toolbox.data import Labelled
 from ..toolbox.magnitudes import require_measurable
-from ..toolbox.network import Network, layers_of, prototypes_of, scaled
+from ..toolbox.network import Network, layers_of, scaled
 
 Labels = NDArray[Any]
 
@@ -54,7 +54,7 @@ class PrototypeClassifier(
 
     @property
     def prototypes_(self) -> Floats:
-        return prototypes_of(self.network_)
+        return self.network_.prototypes.copy()
 
     @property
     def prototype_labels_(self) -> Labels:

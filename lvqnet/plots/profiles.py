@@ -17,7 +17,7 @@ from ..core.arrays import Floats
 from ..core.layers import NO_CLASS
 from ..fitting.relevance import relevances
 from ..text.truncation import by_class
-from ..toolbox.network import Network, layers_of, prototypes_of
+from ..toolbox.network import Network, layers_of
 from . import style
 from .legends import class_key, legend
 from .lettering import Shrinker, class_labels, input_labels, plain, short_number, widest
@@ -69,7 +69,7 @@ def plotprototypes(
         legend(ax, [class_key(k, labels[k], linestyle="-") for k in classes])
     else:
         captions = {k: (labels[layers.classes[k]], f"neuron {k + first}") for k in neurons}
-        images = prototypes_of(net).reshape(S1, *_checked_shape(shape, R))
+        images = net.prototypes.reshape(S1, *_checked_shape(shape, R))
         ax = _draw_images(ax, images, groups, captions, _quantity(net))
     if len(neurons) < S1:
         ax.set_title(f"{len(neurons)} of the {S1} neurons", fontsize="medium")
@@ -91,7 +91,7 @@ def _checked_shape(shape: Sequence[int], R: int) -> list[int]:
 
 
 def _draw_profiles(ax: Axes | None, net: Network, neurons: list[int], first: int) -> Axes:
-    heights, R = prototypes_of(net), net.W21.shape[1]
+    heights, R = net.prototypes, net.W21.shape[1]
     spreads = np.ptp(heights, axis=0)
     spreads = spreads[spreads > 0]
     own_scales = len(spreads) > 1 and np.mean(spreads < _FLAT * np.ptp(heights)) >= 0.5

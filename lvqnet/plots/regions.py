@@ -18,7 +18,7 @@ from ..checks.names import checked_names, row_names
 from ..core.arrays import Flags, Floats, Ints
 from ..toolbox.data import labelled
 from ..toolbox.encoding import class_numbers, target_classes, vec2ind
-from ..toolbox.network import Network, layers_of, prototypes_of, scaled
+from ..toolbox.network import Network, layers_of, scaled
 from ..toolbox.table import Table, aligned
 from . import style
 from .borders import thin_pen
@@ -175,7 +175,7 @@ def plotregions(
     >>> ax = plotregions(net, [[0, 1, 5], [1, 0, 2]], [[1, 1, 0], [0, 0, 1]], window=True)
     """
     window, first = checks.switch("window", window), checked_first(first)
-    prototypes = prototypes_of(net)
+    prototypes = net.prototypes
     data, net = labelled(P, T, net), net.copy()
     net.inputNames = net.inputNames or data.inputNames
     net.classNames = net.classNames or data.classNames
@@ -225,7 +225,7 @@ def draw_network(
 
 def _draw_prototypes(ax: Axes, plane: Plane, net: Network, idle: Flags, first: int) -> list[Artist]:
     owners, ink = net.neuronClasses, style.ink()
-    points = plane.points(prototypes_of(net).T, owners)
+    points = plane.points(net.prototypes.T, owners)
     size = 130 if len(owners) <= 24 else 55
     for k in np.unique(owners).tolist():
         ax.scatter(*points[:, owners == k], gid=f"prototypes {k}", **style.look(k, size, True))

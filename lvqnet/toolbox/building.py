@@ -21,7 +21,6 @@ from .network import (
     layers_of,
     midpoint_of,
     mode_of,
-    prototypes_of,
     refuse_metric,
     scaled,
     sizes_of,
@@ -249,7 +248,7 @@ def init(net: Network, P: ArrayLike | None = None, T: ArrayLike | None = None) -
         return net.copy()
     if net.inputRange is None and net.initFcn == "midpoint":
         raise ValueError("net has no input range to find a midpoint in: call init(net, P, T)")
-    return _afresh(net, box_of(prototypes_of(net).T))
+    return _afresh(net, box_of(net.prototypes.T))
 
 
 def _class_shares(pc: ArrayLike) -> Floats:

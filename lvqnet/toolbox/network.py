@@ -25,7 +25,7 @@ from ..text.layout import as_html, as_text
 from .magnitudes import are_apart, require_measurable
 from .mode import MATLAB, SAFE, Mode
 from .own_rule import OwnRule
-from .paths import MatlabPaths, names_to_unpack
+from .paths import MatlabPaths
 from .ranges import at_middle
 from .record import TrainingRecord
 from .scaling import PROCESS_FCNS, Scaling
@@ -113,6 +113,12 @@ class Network(TrainingSettings, MatlabPaths):
     def W21(self, value: ArrayLike) -> None:
         self._layers.W21 = matrices.weights_like("W21", value, self.W21.shape).copy()
         self._waiting = False
+
+    @property
+    def prototypes(self) -> Floats:
+        """W21 in the data's units, S1 x R, whatever the scaling or the metric. Read-only."""
+        prototypes: Floats = read_only(unscaled(self, layers_of(self).W21.T).T)
+        return prototypes
 
     @property
     def W32(self) -> Floats:
@@ -272,11 +278,6 @@ class Network(TrainingSettings, MatlabPaths):
         """Allow ``net, tr = train(net, P, T)``."""
         if self._tr is None:
             raise TypeError("only a network from train unpacks as (net, tr): write net = ...")
-        if names_to_unpack() > 2:
-            raise ValueError(
-                "train gives two results in Python: write net, tr = train(net, P, T), and then "
-                "Y = net(P) and E = T - Y"
-            )
         return iter((self, self._tr))
 
     def __repr__(self) -> str:
@@ -448,11 +449,6 @@ def unscaled(net: Network, P: Floats) -> Floats:
     """Take R x Q points from the space of W21 back into the data's units."""
     with np.errstate(over="ignore"):  # as a diverged weight may
         return P if net._scaling is None else net._scaling.reverse(P)
-
-
-def prototypes_of(net: Network) -> Floats:
-    """Return W21 in the data's units: S1 x R."""
-    return unscaled(net, layers_of(net).W21.T).T
 
 
 def midpoint_of(net: Network, S1: int, ranges: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """MATLAB's paths into a network, such as net.IW{1,1}, as thin views."""
 
-import opcode
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from types import SimpleNamespace
@@ -35,16 +33,6 @@ def _property_named(owner: str, name: str, known: Sequence[str], any_case: bool)
     if owner == "the network" and name.lower() in _INSTEAD:
         raise AttributeError(f"lvqnet does not offer net.{name}: {_INSTEAD[name.lower()]}")
     raise checks.no_such_name(owner, name, known)
-
-
-def names_to_unpack() -> int:
-    """Return into how many names the caller's caller is unpacking, or 0 if it is not.
-
-    An iterator cannot tell this from how it is used, so it is read from the running instruction.
-    """
-    frame = sys._getframe(2)  # noqa: SLF001
-    operation, argument = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
-    return argument if operation == opcode.opmap["UNPACK_SEQUENCE"] else 0
 
 
 class Cell:

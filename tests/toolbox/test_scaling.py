@@ -19,7 +19,6 @@ from lvqnet import (
     scores,
     train,
 )
-from lvqnet.toolbox.network import prototypes_of
 
 pytestmark = may_train_badly
 BY_HAND = {"mapminmax": mapminmax, "mapstd": mapstd}
@@ -87,7 +86,7 @@ def test_weights_equal_those_from_scaling_by_hand(processFcn, as_matlab, divideF
     assert np.array_equal(net.tr.perf, by_hand.tr.perf)
     assert np.array_equal(net(P), by_hand(settings.apply(P)))
     assert np.array_equal(scores(net, P), scores(by_hand, settings.apply(P)))
-    assert np.array_equal(prototypes_of(net), settings.reverse(by_hand.W21.T).T)
+    assert np.array_equal(net.prototypes, settings.reverse(by_hand.W21.T).T)
     assert np.array_equal(net.inputRange, minmax(P))
 
 
