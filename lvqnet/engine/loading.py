@@ -89,8 +89,11 @@ def _has_numba() -> bool:
 
 def _read(parts: list[str]) -> list[str]:
     """Load the parts that are on the disk, and return the others."""
+    from llvmlite.binding import check_jit_execution
+
     from . import cache, linking
 
+    check_jit_execution()  # where the system forbids new code, linking succeeds and a call crashes
     for part in parts:
         if code := cache.read(part):
             loaded[part] = linking.link(code)

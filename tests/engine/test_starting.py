@@ -162,6 +162,22 @@ def test_everything_works_in_silence_without_numba(how):
     assert output_of("-W", "error", "-c", code, **disabled) == "False 0.0489 400\n"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prctl")
+def test_the_core_finishes_where_new_executable_memory_is_forbidden(plain_code):
+    code = """
+import ctypes
+PR_SET_MDWE, PR_MDWE_REFUSE_EXEC_GAIN = 65, 1
+if ctypes.CDLL(None).prctl(PR_SET_MDWE, *map(ctypes.c_ulong, (PR_MDWE_REFUSE_EXEC_GAIN, 0, 0, 0))):
+    sys.exit("no MDWE")
+print(large_sim(40_000), large_sim(40_000), loading.loaded)
+"""
+    done = run_python("-c", PRELUDE + code)
+    if "no MDWE" in done.stderr:
+        pytest.skip("needs Linux 6.3")
+    assert (done.returncode, done.stdout) == (0, "400 400 {}\n")
+    assert done.stderr.count("executable memory") == 1
+
+
 def warnings_of_two_large_jobs():
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
