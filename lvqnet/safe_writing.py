@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from . import checks
+from .text.dialect import worded
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -100,9 +101,10 @@ def check_writable(path: Path, overwrite: bool, seal: Seal | None = None) -> Non
         raise PermissionError(f"cannot write {path}: it is read-only")
     if not (overwrite or _holds(target, b"") or (seal and seal.is_intact(target))):
         why = ", because it is not lvqnet's own unedited output" if seal else ""
+        option = worded("overwrite=True", shell="--overwrite", octave="'overwrite', true")
         raise FileExistsError(
             f"{path} already exists, and work would be lost by replacing it{why}. Choose another "
-            "name, or pass overwrite=True (--overwrite on the command line)."
+            f"name, or pass {option}."
         )
 
 

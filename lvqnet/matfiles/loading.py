@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import checks
 from ..safe_writing import FilePath
+from ..text.dialect import worded
 from ..toolbox.network import Network
 from . import matlab_objects, own_format
 from .reading import Contents, read
@@ -87,13 +88,15 @@ def _only_network(contents: Contents) -> str:
     reasons = {name: _why_not_lvq(fields) for name, fields in contents.networks.items()}
     lvq = [name for name, reason in reasons.items() if reason is None]
     if len(lvq) > 1:
-        raise ValueError(f"it holds several networks; pick one by name: {checks.listed(lvq)}")
+        how = worded("by name", shell="with --name")
+        raise ValueError(f"it holds several networks; pick one {how}: {checks.listed(lvq)}")
     if not lvq and contents.faults:
         raise ValueError(_faults(contents))
     if not reasons:
+        advice = " lvqnet's load opens networks only. To read arrays, use scipy.io.loadmat."
         raise ValueError(
-            f"it holds no LVQ network: found {contents.summary()}. lvqnet's load opens networks "
-            "only. To read arrays, use scipy.io.loadmat."
+            f"it holds no LVQ network: found {contents.summary()}."
+            + worded(advice, shell="", octave="")
         )
     if not lvq and len(reasons) > 1:
         found = checks.listed((f"{name} has {reason}" for name, reason in reasons.items()), "; ", 5)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .. import checks
 from ..core.arrays import Floats
 from .seeding import KEYWORDS, Generator, seeded
 
@@ -47,7 +46,7 @@ class Session:
         if generator is None:
             raise ValueError(
                 "rng needs a generator after a call such as rand('state', 0), as in MATLAB: "
-                f"call rng({checks.brief(seed)}, 'twister') or rng('default')"
+                "call rng(seed, 'twister') or rng('default')"
             )
         self._start(seed, generator)
 

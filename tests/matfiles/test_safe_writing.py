@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from lvqnet.safe_writing import MAT_FILE, MATLAB_CODE, PNG_FILE, WEB_PAGE, write_file
+from lvqnet.text.dialect import speaking
 
 PATH = Path("output")
 TEXT = b"a line\n" * 40
@@ -27,11 +28,20 @@ def test_a_sealed_file_is_replaced_until_it_is_edited(seal, edit):
     assert PATH.read_bytes() == ours
 
     PATH.write_bytes(edit(ours))
-    with pytest.raises(FileExistsError, match=r"unedited output.*overwrite=True \(--overwrite"):
+    with pytest.raises(FileExistsError, match=r"unedited output.*overwrite=True"):
         write_file(PATH, ours, False, seal)
     assert PATH.read_bytes() == edit(ours)
     write_file(PATH, ours, True, seal)
     assert PATH.read_bytes() == ours
+
+
+@pytest.mark.parametrize(
+    ("dialect", "option"), [("shell", "--overwrite"), ("octave", "'overwrite', true")]
+)
+def test_the_remedy_suits_the_way_in(dialect, option):
+    (path := Path("overwrite=True")).write_bytes(TEXT)
+    with speaking(dialect), pytest.raises(FileExistsError, match=f"^{path} .*pass {option}"):
+        write_file(path, b"new", False)
 
 
 def test_one_kind_of_output_does_not_replace_another():

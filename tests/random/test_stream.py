@@ -93,7 +93,7 @@ def test_what_is_not_known_is_refused():
 
 def test_leaving_legacy_mode_takes_a_generator():
     rand("twister", 0)
-    with pytest.raises(ValueError, match=r"rng\(1, 'twister'\) or rng\('default'\)"):
+    with pytest.raises(ValueError, match=r"rng\(seed, 'twister'\) or rng\('default'\)"):
         rng(1)
     assert round(rand(), 4) == 0.5488
     rng(1, "twister")
