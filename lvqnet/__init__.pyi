@@ -3,6 +3,7 @@ from .evaluation.report import Report as Report
 from .evaluation.scoring import evaluate as evaluate
 from .export.matlab_code import genFunction as genFunction
 from .fitting.probability import probabilities as probabilities
+from .fitting.probability import scores as scores
 from .fitting.relevance import relevances as relevances
 from .fitting.selection import fitlvq as fitlvq
 from .matfiles.loading import load as load
@@ -53,7 +54,6 @@ from .toolbox.simulation import dist as dist
 from .toolbox.simulation import negdist as negdist
 from .toolbox.simulation import perform as perform
 from .toolbox.simulation import purelin as purelin
-from .toolbox.simulation import scores as scores
 from .toolbox.simulation import sim as sim
 from .toolbox.training import adapt as adapt
 from .toolbox.training import train as train

@@ -6,10 +6,13 @@ import reprlib
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from operator import index
 from types import FrameType
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
+
+from ..text.dialect import worded
 
 MAX_NEURONS = 1_000_000
 MAX_CLASSES = 100_000
@@ -17,11 +20,41 @@ MAX_WEIGHTS = 100_000_000  # entries of W21, and of W32
 MAX_ENTRIES = 500_000_000  # entries of an array that is built from a much smaller input
 
 
+class _Brief(reprlib.Repr):
+    """It writes values as the user would have typed them."""
+
+    def repr_float(self, value: float, level: int) -> str:
+        return worded(repr(value), octave=repr(value).removesuffix(".0"))
+
+    def repr_bool(self, value: bool, level: int) -> str:
+        return worded(repr(value), octave=repr(value).lower())
+
+    def repr_NoneType(self, value: None, level: int) -> str:
+        return worded("None", octave="[]")
+
+
 def brief(value: object) -> str:
     """Quote a value in an error message without flooding it."""
-    shortener = reprlib.Repr()
+    shortener = _Brief()
     shortener.maxlist, shortener.maxstring, shortener.maxother = 12, 60, 60
     return shortener.repr(_unwrap(value))
+
+
+def position(k: SupportsIndex) -> str:
+    """Write a position in a message: from 0 in Python, and from 1 in a script."""
+    return worded(f"{k} (counting from 0)", octave=str(index(k) + 1))
+
+
+def entry(name: str, *place: SupportsIndex) -> str:
+    """Write an array's entry in a message: P[0, 4] in Python, and P(1, 5) in a script."""
+    return worded(
+        f"{name}[{listed(place)}]", octave=f"{name}({listed(index(k) + 1 for k in place)})"
+    )
+
+
+def transposed(name: str) -> str:
+    """Write an array's transpose in a message."""
+    return worded(f"{name}.T", octave=f"{name}'")
 
 
 def listed(items: Iterable[object], separator: str = ", ", most: int = 20) -> str:
@@ -79,7 +112,9 @@ def switch(name: str, value: object) -> bool:
     """Return True or False; MATLAB scripts write 1 and 0."""
     value = _unwrap(value)
     if not isinstance(value, numbers.Real) or value not in (0, 1):
-        raise TypeError(f"{name} must be True or False (or 1 or 0), got {brief(value)}")
+        raise TypeError(
+            f"{name} must be {brief(True)} or {brief(False)} (or 1 or 0), got {brief(value)}"
+        )
     return bool(value)
 
 

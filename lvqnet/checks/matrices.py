@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import checks
 from ..core.arrays import Floats, Ints
+from ..text.dialect import worded
 from . import size
 from .names import row_names
 
@@ -57,12 +58,13 @@ def _first_fault(name: str, value: Any, array: Any) -> str:
             float(cell)
         except (TypeError, ValueError, OverflowError):
             place = reversed_place[::-1]
-            where = f"{name}[{', '.join(map(str, place))}]"
+            where = checks.entry(name, *place)
             if len(place) == 2 and name in ("P", "p"):
                 inputs = row_names(value)
                 row = repr(inputs[place[0]]) if inputs else place[0]
-                where += f" (input {row}, sample {place[1]}, counting from 0)"
-            return f"{where} is {checks.brief(cell)}.{_NUMBER_LABELS if name in _LABELS else ''}"
+                where += worded(f" (input {row}, sample {place[1]}, counting from 0)", octave="")
+            advice = worded(_NUMBER_LABELS, octave="") if name in _LABELS else ""
+            return f"{where} is {checks.brief(cell)}.{advice}"
     return f"it holds numbers as text, such as {checks.brief(array.flat[0])}: convert it to float"
 
 
@@ -99,8 +101,8 @@ def require_finite(name: str, array: Floats, column: str = "sample") -> Floats:
         q = int(good.all(axis=0).argmin())
         r = int(good[:, q].argmin())
         raise ValueError(
-            f"{name} must be finite, but {column} {q} (counting from 0) has NaN or Inf: "
-            f"{name}[{r}, {q}] is {array[r, q]}"
+            f"{name} must be finite, but {column} {checks.position(q)} has NaN or Inf: "
+            f"{checks.entry(name, r, q)} is {array[r, q]}"
         )
     return array
 
@@ -116,7 +118,7 @@ def rankable(name: str, value: Any) -> Floats:
     missing = np.isnan(array).any(axis=0)
     if missing.any():
         raise ValueError(
-            f"{name} must hold numbers, but sample {missing.argmax()} (counting from 0) has NaN"
+            f"{name} must hold numbers, but sample {checks.position(missing.argmax())} has NaN"
         )
     return array
 
@@ -148,7 +150,9 @@ def inputs(value: Any, R: int, name: str = "P") -> Floats:
         return given
     P = matrix(name, given, vector="row" if R == 1 else "column")
     if len(P) != R:
-        hint = f" Its transpose would fit: pass {name}.T." if P.shape[1] == R else ""
+        hint = (
+            f" Its transpose would fit: pass {checks.transposed(name)}." if P.shape[1] == R else ""
+        )
         raise ValueError(
             f"{name} must have {R} rows (one an input, with one sample a column), "
             f"got shape {size(given.shape)}.{hint}"
@@ -167,7 +171,9 @@ def neuron_classes(W32: Any, S1: int) -> tuple[Ints, int]:
     """Check W32. Return each neuron's class (from 1; 0 for none) and the number of classes."""
     W32 = weights("W32", W32)
     if W32.shape[1] != S1:
-        hint = " Its transpose would fit: pass W32.T." if len(W32) == S1 else ""
+        hint = (
+            f" Its transpose would fit: pass {checks.transposed('W32')}." if len(W32) == S1 else ""
+        )
         raise ValueError(
             f"W32 must have {S1} columns (one for each row of W21), got {size(W32.shape)}.{hint}"
         )
@@ -175,8 +181,9 @@ def neuron_classes(W32: Any, S1: int) -> tuple[Ints, int]:
     if not sound.all():
         k = int(sound.argmin())
         raise ValueError(
-            f"W32 must hold 0s and at most one 1 in each column, but column {k} has "
-            f"{checks.brief(W32[:, k].tolist())}. From a list of classes, use ind2vec(classes)."
+            f"W32 must hold 0s and at most one 1 in each column, but column "
+            f"{checks.position(k)} has {checks.brief(W32[:, k].tolist())}. From a list of classes, "
+            "use ind2vec(classes)."
         )
     return np.where(W32.any(axis=0), W32.argmax(axis=0) + 1, 0), len(W32)
 

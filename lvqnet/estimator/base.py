@@ -137,11 +137,12 @@ class PrototypeClassifier(
         return Labelled(P, targets, len(classes), inputNames, classNames, weights=weights)
 
 
-def as_decision(values: Floats) -> Floats:
-    """Turn S2 x Q values, higher for a likelier class, into `decision_function`'s shape."""
-    if (unseen := np.isinf(values).all(axis=1)).any():
-        values[unseen] = 2 * values[~unseen].min(axis=0) - 1  # last, but finite, as metrics require
-    return np.asarray(values[1] - values[0] if len(values) == 2 else values.T)
+def finite_by_sample(values: Floats) -> Floats:
+    """Transpose S2 x Q scores, and bound those of a class without neurons or without a rival."""
+    if (is_infinite := np.isinf(values)).any():  # which scikit-learn's metrics refuse
+        bound = 2 * np.abs(np.where(is_infinite, 0, values)).max(axis=0) + 1
+        values = values.clip(-bound, bound)
+    return values.T
 
 
 def _by_class(name: str, given: Mapping[Any, Any], classes: Labels, default: Any = None) -> Any:

@@ -16,6 +16,7 @@ from ..core.layers import Layers
 from ..fitting.arguments import prototype_counts, relative, without_copies
 from ..fitting.calibration import MOST_COSTS, calibrate, evenly_spaced
 from ..fitting.outliers import IN_ROWS, outliers, refuse_beyond, refuse_fill_values
+from ..fitting.probability import scores
 from ..toolbox.data import Labelled
 from ..toolbox.network import (
     Network,
@@ -29,9 +30,8 @@ from ..toolbox.network import (
 from ..toolbox.ranges import box_of
 from ..toolbox.scaling import Scaling
 from ..toolbox.settings import FRACTION
-from ..toolbox.simulation import scores
 from ..toolbox.starts import on_foreign_ground
-from .base import Labels, PrototypeClassifier, as_decision
+from .base import Labels, PrototypeClassifier, finite_by_sample
 from .training import after_one_pass, best_trained, range_of, standard_scaling, with_new_classes
 
 _UPDATES, _MOST_EPOCHS = 200_000, 100  # for epochs="auto"
@@ -189,12 +189,13 @@ class LVQClassifier(PrototypeClassifier):
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Return the negative distance to each class, shape (n_samples, n_classes).
+        """Return how much nearer each class is than any other: (n_samples, n_classes).
 
-        With two classes, return how much nearer the second is, shape (n_samples,).
+        With two classes, return only the second, shape (n_samples,).
         """
         P = self._columns(X)
-        return as_decision(scores(self.network_, P))
+        margins = finite_by_sample(scores(self.network_, P))
+        return margins[:, 1] if len(self.classes_) == 2 else margins
 
     @property
     def temperature_(self) -> float | None:

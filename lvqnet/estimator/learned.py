@@ -13,12 +13,11 @@ from sklearn.utils import check_random_state
 from ..core.arrays import Floats
 from ..fitting.arguments import relative
 from ..fitting.outliers import IN_ROWS
-from ..fitting.probability import to_log_odds
+from ..fitting.probability import scores
 from ..fitting.relevance import relevances
 from ..fitting.selection import fit_metric
 from ..random.stream import stream_for
-from ..toolbox.simulation import class_distances
-from .base import PrototypeClassifier, as_decision
+from .base import PrototypeClassifier, finite_by_sample
 
 
 class MatrixLVQClassifier(PrototypeClassifier):
@@ -91,8 +90,9 @@ class MatrixLVQClassifier(PrototypeClassifier):
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return the logarithm of `predict_proba`; with two classes, the second's log odds."""
         P, net = self._columns(X), self.network_
-        log_odds = class_distances(net, P, lambda distances, _: to_log_odds(net, distances))
-        return as_decision(log_softmax(log_odds, axis=0))
+        log_odds = np.minimum(scores(net, P), 0) * (net.temperature or 1)  # against the winner
+        logs = finite_by_sample(log_softmax(log_odds, axis=0))
+        return logs[:, 1] - logs[:, 0] if len(self.classes_) == 2 else logs
 
     @property
     def feature_importances_(self) -> Floats:

@@ -101,7 +101,7 @@ def _refuse_unsuitable(net: Network) -> None:
     if net.divideFcn == "divideind":
         raise ValueError(
             "model has divideFcn = 'divideind', whose positions would not fit a fold's samples. "
-            "Set it to None or 'dividerand'."
+            f"Set it to {checks.brief(None)} or 'dividerand'."
         )
 
 

@@ -30,7 +30,7 @@ from .network import (
     without_scaling,
 )
 from .ranges import box_of
-from .scaling import learned_from
+from .scaling import learned_from, without_rounding
 from .settings import FRACTION
 from .starts import place_neurons
 from .table import Table
@@ -197,6 +197,7 @@ def scaled_for(net: Network, data: Labelled, training: Ints | None = None) -> Ne
     if net.processFcn is None or (net.processSettings and (by_all or not net.waiting)):
         return net
     P = data.P if by_all or training is None else data.subset(training).P
+    P = P if mode_of(net).scales_rounding else without_rounding(P)
     return with_scaling(net, learned_from(net.processFcn, P))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from .. import checks
 from ..core.arrays import Ints
 from ..random.stream import Stream, permutation, stream_for
+from ..text.dialect import worded
 from .mode import Mode
 
 
@@ -74,9 +75,10 @@ def _as_listed(listed: Mapping[str, Ints], Q: int, mode: Mode) -> Division:
     sets, taken = [], np.empty(0, np.int64)
     for name in Division._fields:
         if listed[name].max(initial=0) >= Q:
+            first, advice = worded((0, " If they come from MATLAB, subtract 1."), octave=(1, ""))
             raise ValueError(
-                f"divideParam.{name} must hold positions from 0 to {Q - 1}, got "
-                f"{listed[name].max()}. If they come from MATLAB, subtract 1."
+                f"divideParam.{name} must hold positions from {first} to {Q - 1 + first}, got "
+                f"{listed[name].max() + first}.{advice}"
             )
         if len(repeated := np.intersect1d(listed[name], taken)) and mode.refuses_overlap:
             raise ValueError(

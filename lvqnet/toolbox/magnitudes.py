@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from .. import checks
 from ..checks import matrices
 from ..core.arrays import Floats
 from ..engine import LARGEST
+from ..text.dialect import worded
 from .mode import SAFE, Mode
 from .ranges import box_of
 
@@ -26,6 +28,11 @@ def are_apart(points: Floats) -> bool:
     return _longest_side(box_of(points[:, :_FEW])) >= _SMALLEST
 
 
+def sample_entry(r: SupportsIndex, q: SupportsIndex) -> str:
+    """Say where a value is among the samples. The command's users have no P."""
+    return worded(checks.entry("P", r, q), shell=f"input {r} of sample {checks.position(q)}")
+
+
 def require_measurable(P: Floats, W21: Floats | None = None, mode: Mode = SAFE) -> None:
     """Refuse NaN, Inf, and values too large or too close together for a distance.
 
@@ -33,17 +40,18 @@ def require_measurable(P: Floats, W21: Floats | None = None, mode: Mode = SAFE) 
     """
     if P.size == 0:
         return
-    fault = None
+    fault, name = None, worded("P", shell="the samples")
     if not max(-P.min(), P.max()) <= LARGEST:
         matrices.require_finite("P", P)
         r, q = np.unravel_index(np.abs(P).argmax(), P.shape)
-        fault = f"P must hold values within ±{LARGEST:g}, but P[{r}, {q}] is {P[r, q]:g}"
+        place = sample_entry(r, q)
+        fault = f"{name} must hold values within ±{LARGEST:g}, but {place} is {P[r, q]:g}"
     elif not are_apart(P if W21 is None else W21.T):
         points = P if W21 is None else np.column_stack([box_of(P), W21.T])
         if 0 < (side := _longest_side(box_of(points))) < _SMALLEST:
-            fault = f"P must span {_SMALLEST:g} or more, but its widest input spans {side:g}"
+            fault = f"{name} must span {_SMALLEST:g} or more, but its widest input spans {side:g}"
     if fault:
-        fault += ". Squared distances cannot tell such neurons apart: rescale P."
+        fault += ". Squared distances cannot tell such neurons apart: change the units."
         if mode.refuses_extremes:
             raise ValueError(fault)
         checks.warn(fault)

@@ -23,6 +23,8 @@ class Mode:
     min_epochs: int  # that run even if the start meets the goal
     start_competes: bool  # for the best epoch, unless it is the midpoint
     scales_by_all_samples: bool  # else `processFcn` learns from the training set alone
+    scales_rounding: bool  # else an input that varies only in its last bits counts as constant
+    completes_ratios: bool  # those of one dict that sum to 1 leave nothing for the others
     stores_ignored_settings: bool  # such as trainParam.lr; else setting one is an error
     ignores_case: bool  # in the names of a network's properties
 
@@ -39,6 +41,8 @@ SAFE = Mode(
     min_epochs=1,
     start_competes=True,
     scales_by_all_samples=False,
+    scales_rounding=False,
+    completes_ratios=True,
     stores_ignored_settings=False,
     ignores_case=False,
 )
@@ -55,6 +59,8 @@ MATLAB = Mode(
     min_epochs=0,
     start_competes=False,
     scales_by_all_samples=True,
+    scales_rounding=True,
+    completes_ratios=False,
     stores_ignored_settings=True,
     ignores_case=True,
 )

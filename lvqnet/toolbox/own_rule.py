@@ -124,7 +124,7 @@ def _vast_change(name: str, dW21: Floats, layers: Layers, p: Floats) -> Floats:
     if np.isnan(dW21).any() and np.abs(layers.W21).max() <= LARGEST:
         k, r = np.argwhere(np.isnan(dW21))[0]
         raise ValueError(
-            f"learnFcn {name} must return numbers, but dW21[{k}, {r}] is NaN for the sample "
-            f"{checks.brief(p.tolist())}"
+            f"learnFcn {name} must return numbers, but {checks.entry('dW21', k, r)} is NaN for "
+            f"the sample {checks.brief(p.tolist())}"
         )
     return dW21 if np.isfinite(layers.W21 + dW21).all() else np.full(dW21.shape, np.inf)

@@ -26,7 +26,7 @@ class Scaling:
         if len(bad := np.flatnonzero(~((self.gain > 0) & (self.gain < np.inf)))):
             raise ValueError(
                 f"{self.name} needs each input's spread to be positive and within float64's reach, "
-                f"but input {bad[0]} (counting from 0) would be multiplied by {self.gain[bad[0]]:g}"
+                f"but input {checks.position(bad[0])} would be multiplied by {self.gain[bad[0]]:g}"
             )
 
     def _target(self) -> tuple[float, Flags]:
@@ -143,6 +143,19 @@ PROCESS_FCNS = {
     "mapminmax": _ProcessFcn(_extremes, minmax_settings, ("xmin", "xmax", "ymin", "ymax")),
     "mapstd": _ProcessFcn(_mean_and_deviation, std_settings, ("xmean", "xstd", "ymean", "ystd")),
 }
+
+
+@np.errstate(over="ignore")
+def only_rounding(low: Floats, high: Floats) -> Flags:
+    """Flag the ranges so narrow that an input is constant, but for rounding."""
+    return high - low <= 4 * np.spacing(np.maximum(np.abs(low), np.abs(high)))
+
+
+def without_rounding(x: Floats) -> Floats:
+    """Make constant the rows that vary by rounding alone, which scaling would blow up."""
+    low, high = _extremes(x)
+    is_noise = only_rounding(low, high) & (low < high)
+    return np.where(is_noise[:, None], low[:, None], x) if is_noise.any() else x
 
 
 def learned_from(processFcn: str, x: Floats, *targets: Any) -> Scaling:

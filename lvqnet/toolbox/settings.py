@@ -62,7 +62,10 @@ class Settings(dict[str, Any]):
         """Set several values; if one is refused, none is set."""
         if not isinstance(values, Mapping):
             raise TypeError(f"{self._title} must be a mapping, got {checks.brief(values)}")
-        super().update({name: self._checked(name, values[name]) for name in values})
+        super().update(self._completed({k: self._checked(k, values[k]) for k in values}))
+
+    def _completed(self, values: dict[str, Any]) -> dict[str, Any]:
+        return values
 
     def _checked(self, name: str, value: Any) -> Any:
         if name not in self:
@@ -205,6 +208,14 @@ class DivideParam(Settings):
                 f"{' or '.join(users or map(repr, DIVIDE_DEFAULTS))}"
             )
         return super()._unknown(name)
+
+
+class CompletedDivideParam(DivideParam):
+    """Ratios that are set together and sum to 1 leave nothing for the others."""
+
+    def _completed(self, values: dict[str, Any]) -> dict[str, Any]:
+        is_whole = abs(sum(values.get(name, 0) for name in _RATIOS) - 1) < 1e-9
+        return dict.fromkeys(_RATIOS, 0.0) | values if is_whole else values
 
 
 class OwnLearnParam(Settings):

@@ -1,8 +1,6 @@
-"""Using a network: `sim` and `scores`, and each step of W32 @ compet(negdist(W21, P))."""
+"""Using a network: `sim`, and each step of W32 @ compet(negdist(W21, P))."""
 
 from __future__ import annotations
-
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +10,7 @@ from ..checks import matrices
 from ..core import layers as core
 from ..core.arrays import Floats
 from .magnitudes import require_measurable
-from .network import Network, as_network, measured, require_room_for_outputs, samples_for
+from .network import Network, as_network
 from .performance import mse
 
 
@@ -40,35 +38,6 @@ def sim(net: Network, P: ArrayLike) -> Floats:
            [0., 1., 1.]])
     """
     return as_network(net)(P)
-
-
-def scores(net: Network, P: ArrayLike) -> Floats:
-    """Score each class by the negative distance to its nearest neuron.
-
-    Parameters
-    ----------
-    net : Network
-    P : array_like, shape (R, Q)
-
-    Returns
-    -------
-    ndarray, shape (S2, Q)
-        -Inf for a class that has no neuron.
-
-    Examples
-    --------
-    >>> scores(Network([[0], [4]], [[1, 0], [0, 1]]), [1])
-    array([[-1.],
-           [-3.]])
-    """
-    return class_distances(net, P, lambda distances, _: np.negative(distances, out=distances))
-
-
-def class_distances(net: Network, P: ArrayLike, convert: engine.Convert) -> Floats:
-    """Return the distance to each class's nearest neuron, as `convert` leaves it: S2 x Q."""
-    P = samples_for(net, P)
-    require_room_for_outputs(net, P)
-    return measured(net, P, partial(engine.class_distances, convert=convert))
 
 
 def perform(net: Network, T: ArrayLike, Y: ArrayLike) -> float:

@@ -19,6 +19,7 @@ from .own_rule import find_rule, is_saved_as
 from .settings import (
     DIVIDE_DEFAULTS,
     STARTS,
+    CompletedDivideParam,
     DivideParam,
     LearnParam,
     MatlabLearnParam,
@@ -97,7 +98,8 @@ class TrainingSettings:
     def divideFcn(self, name: str | None) -> None:
         none = name is None or name == ""
         self._divideFcn = None if none else checks.choice("divideFcn", name, DIVIDE_DEFAULTS)
-        self._divideParam = DivideParam(DIVIDE_DEFAULTS.get(self._divideFcn or "", {}))
+        kind = CompletedDivideParam if self._mode.completes_ratios else DivideParam
+        self._divideParam = kind(DIVIDE_DEFAULTS.get(self._divideFcn or "", {}))
 
     learnParam = _group("learnParam", "The rule's parameters, such as the rate `lr`.")
     trainParam = _group("trainParam", "When training stops, and which weights it returns.")

@@ -10,7 +10,7 @@ from awkward import each_kind, float32_apart, grid_ties, plain, shuffled_feature
 from support import may_train_badly, with_settings
 
 import lvqnet
-from lvqnet import compet, dist, engine, ind2vec, negdist, scores, sim, train
+from lvqnet import compet, dist, engine, ind2vec, negdist, sim, train
 from lvqnet.core.distance import Metric
 from lvqnet.core.layers import Layers
 from lvqnet.core.loop import Samples
@@ -77,7 +77,7 @@ def test_sim_finds_the_reference_winner(kind, every_path):
 
 
 @each_kind
-def test_dist_and_scores_equal_the_reference(kind, every_path):
+def test_dist_and_class_distances_equal_the_reference(kind, every_path):
     for seed in range(4):
         net, X, _ = random_case(kind, seed, Q=9)
         D = np.array([[naive.distance(w, x) for x in X.tolist()] for w in net.W21.tolist()])
@@ -85,7 +85,7 @@ def test_dist_and_scores_equal_the_reference(kind, every_path):
             assert np.array_equal(dist(net.W21, X.T), D)
             assert np.array_equal(dist(net.W21, X[0][:, None]), D[:, :1])
         nearest_of_class = [D[row == 1].min(axis=0, initial=np.inf) for row in net.W32]
-        assert np.array_equal(-scores(net, X.T), nearest_of_class)
+        assert np.array_equal(engine.class_distances(layers_of(net), X.T), nearest_of_class)
 
 
 @pytest.mark.parametrize("kind", [float32_apart, shuffled_features, grid_ties])

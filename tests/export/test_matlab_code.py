@@ -7,7 +7,8 @@ from matlab_like import needs_octave, octave, write
 from sample_networks import AWKWARD_NAMES, SHAPES, with_metric
 from support import blobs, may_train_badly, ten_point_net, with_settings
 
-from lvqnet import Network, genFunction, lvqnet, scores, train
+from lvqnet import Network, genFunction, lvqnet, train
+from lvqnet.toolbox.network import layers_of, scaled
 
 OLD = Path(__file__).parents[1] / "data" / "from_0_2_0" / "near.m"  # written by that release
 
@@ -88,10 +89,9 @@ def test_the_function_equals_sim_under_octave():
     out = octave("; ".join(calls))
     for n, (net, P) in enumerate(cases):
         assert np.array_equal(out[f"Y{n}"], net(P))
-        assert np.array_equal(out[f"c{n}"][0], classes := net.classify(P))
-        assert np.array_equal(
-            out[f"d{n}"][0, classes > 0], -scores(net, P).max(axis=0)[classes > 0]
-        )
+        assert np.array_equal(out[f"c{n}"][0], net.classify(P))
+        shortest = layers_of(net).distances(scaled(net, P)).min(axis=0)
+        assert np.array_equal(out[f"d{n}"][0], shortest)
 
 
 @needs_octave

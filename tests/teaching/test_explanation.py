@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from support import blobs
 
-from lvqnet import Network, explain, fitlvq, ind2vec, init, lvqnet, scores, sim
+from lvqnet import Network, explain, fitlvq, ind2vec, init, lvqnet, negdist, sim
 
 NET = Network([[2, 2], [1, 5], [6, 4]], [[1, 1, 0], [0, 0, 1]])
 
@@ -109,7 +109,7 @@ def test_scaling_is_the_first_step():
         "p = mapminmax(x) = ([6; 300] - [0; 100]) .* [0.25; 0.005] + [-1; -1] = [0.5; 0]",
     ]
     assert (forward.x.tolist(), forward.p.tolist()) == ([[6], [300]], [[0.5], [0]])
-    assert np.array_equal(forward.Hv, scores(net, [6, 300]))
+    assert np.array_equal(forward.Hv, negdist(net.W21, forward.p))
     assert r"p &= \mathrm{mapminmax}(x)" in forward._repr_latex_()
 
 

@@ -36,7 +36,7 @@ def test_the_layers_by_hand_equal_sim():
 
 def test_scores_are_soft_and_sim_stays_hard():
     net = Network([[0], [4]], np.eye(2))
-    assert (scores(net, 1).tolist(), net(1).tolist()) == ([[-1], [-3]], [[1], [0]])
+    assert (scores(net, 1).tolist(), net(1).tolist()) == ([[2], [-2]], [[1], [0]])
 
 
 def test_a_neuron_with_no_class_gives_zeros():

@@ -186,3 +186,16 @@ def test_a_gap_is_named_in_the_users_own_samples():
 def test_a_spread_that_gives_no_usable_gain_is_refused(call):
     with pytest.raises(ValueError, match="input 0"):
         call()
+
+
+@pytest.mark.parametrize("processFcn", ["mapstd", "mapminmax"])
+def test_an_input_that_varies_only_in_its_last_bit_counts_as_constant(processFcn):
+    P, T = iris_dataset()
+    P = np.vstack([P, np.where(np.random.default_rng(0).random(150) < 0.5, 0.3, 0.1 + 0.2)])
+
+    def gain(as_matlab):
+        net = lvqnet(6, as_matlab=as_matlab)
+        net.processFcn = processFcn
+        return configure(net, P, T).processSettings.gain[-1]
+
+    assert gain(False) == 1 and gain(True) > 1e16

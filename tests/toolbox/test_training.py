@@ -253,3 +253,19 @@ def test_unpacking_a_third_result_says_what_to_write():
 def test_targets_cannot_be_left_out():
     with pytest.raises(TypeError, match="T is missing"):
         train(lvqnet(), TEN_P)
+
+
+@pytest.mark.parametrize(
+    ("ratios", "as_matlab", "expected"),
+    [
+        ({"trainRatio": 0.7, "testRatio": 0.3}, False, [0.7, 0, 0.3]),
+        ({"trainRatio": 1}, False, [1, 0, 0]),
+        ({"trainRatio": 0.6, "testRatio": 0.25}, False, [0.6, 0.15, 0.25]),
+        ({"trainRatio": 0.7, "testRatio": 0.3}, True, [0.7, 0.15, 0.3]),
+    ],
+)
+def test_ratios_that_sum_to_one_leave_nothing_for_the_third(ratios, as_matlab, expected):
+    net = lvqnet(3, as_matlab=as_matlab)
+    net.divideFcn = "dividerand"
+    net.divideParam = ratios
+    assert [net.divideParam[f"{name}Ratio"] for name in ("train", "val", "test")] == expected
