@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import inspect
 import math
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from .. import checks
 from ..core.arrays import Floats, Ints
-from .seeding import GENERATORS, KEYWORDS, Generator, seeded
-from .selection import select
-from .session import Session
+from .generators import GENERATORS, KEYWORDS, Generator, seeded
 
 
 class Stream(Protocol):
@@ -23,6 +26,90 @@ class Stream(Protocol):
 Seed: TypeAlias = int | str | Stream | None
 
 _MOST_PICKED = 50_000_000  # by randperm(n, k), which works on Python lists
+
+
+class Session:
+    """Which generators `rand` and `randn` draw from. Each worker process has its own."""
+
+    def __init__(self) -> None:
+        self._was_forked = self._is_worker = False
+        self._generator: str | None = "twister"  # None in legacy mode, as after rand('state', 0)
+        self._sources: dict[str, Generator] = {}
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=lambda: setattr(self, "_was_forked", True))
+
+    def random(self, size: int, /) -> Floats:
+        """Return uniform numbers."""
+        return self.source("rand").random(size)
+
+    def source(self, function: str) -> Generator:
+        """Return the generator of "rand" or "randn"."""
+        self._reseed_new_worker()
+        if function not in self._sources:
+            if self._generator is None:
+                raise ValueError(
+                    f"after a call such as rand('state', 0), {function} has a state of its own, "
+                    "and how MATLAB starts it is unconfirmed. Seed it too, as in "
+                    f"{function}('state', 0), or call rng('default'). Training, randi and randperm "
+                    "draw from rand."
+                )
+            self._start(0, "twister")
+        return self._sources[function]
+
+    def restart(self, seed: object, generator: str | None) -> None:
+        """Seed one generator for both functions, as `rng` does."""
+        self._reseed_new_worker()
+        generator = generator or self._generator
+        if generator is None:
+            raise ValueError(
+                "rng needs a generator after a call such as rand('state', 0), as in MATLAB: "
+                "call rng(seed, 'twister') or rng('default')"
+            )
+        self._start(seed, generator)
+
+    def restart_one(self, function: str, generator: Generator) -> None:
+        """Give one function a generator of its own, which starts legacy mode."""
+        self._reseed_new_worker()
+        if self._generator is not None:
+            self._generator, self._sources = None, {}
+        self._sources[function] = generator
+
+    @contextmanager
+    def temporarily_seeded(self, seed: int) -> Iterator[None]:
+        """Draw as after ``rng(seed, "twister")`` within a block, and then go on as before it."""
+        self._reseed_new_worker()
+        before = self._generator, self._sources
+        self._start(seed, "twister")
+        try:
+            yield
+        finally:
+            self._generator, self._sources = before
+
+    def _start(self, seed: object, generator: str) -> None:
+        self._sources = dict.fromkeys(KEYWORDS, seeded(seed, generator))
+        self._generator = generator
+
+    def _reseed_new_worker(self) -> None:
+        """Give a worker process its own stream, so that it does not repeat its parent's numbers."""
+        if self._was_forked or (not self._is_worker and _is_running_as_worker()):
+            self._was_forked, self._is_worker = False, _is_running_as_worker()
+            self._start("shuffle", "twister")
+
+
+def _is_running_as_worker() -> bool:
+    """Whether this is a worker process of multiprocessing that has finished its imports.
+
+    A worker that is not forked imports the user's modules again. Their top-level lines, such as
+    ``rng(0)`` and the draws that make the data, should do what they did in the parent.
+    """
+    processes: Any = sys.modules.get("multiprocessing.process")  # every worker has it loaded
+    if not hasattr(processes, "parent_process") or processes.parent_process() is None:
+        return False
+    frame = inspect.currentframe()
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame is None
+
 
 _session = Session()
 temporarily_seeded = _session.temporarily_seeded
@@ -162,4 +249,45 @@ def randperm(n: int, k: int | None = None) -> Ints:
         return permutation(_session, checks.whole("n", n, 0, checks.MAX_ENTRIES))
     n = checks.whole("n", n)
     k = checks.whole("k", k, 0, min(n, _MOST_PICKED))
-    return np.array(select(_session.random, n, k), np.int64)
+    # MATLAB has a method for each size of k.
+    if k == 0:
+        picked = []
+    elif k == n:
+        picked = _shuffled(list(range(n)), [0.0, *_session.random(n - 1).tolist()])
+    elif 4 * k >= n:
+        skips, places = _session.random(2 * k).reshape(k, 2).T.tolist()
+        picked = _shuffled(_in_rising_order(n, skips), places)
+    else:
+        picked = _from_pool(n, _session.random(k).tolist())
+    return np.array(picked, np.int64)
+
+
+def _shuffled(positions: list[int], draws: list[float]) -> list[int]:
+    """Swap each entry in turn with itself or an earlier one."""
+    for last, u in enumerate(draws):
+        other = int(u * (last + 1))
+        positions[last], positions[other] = positions[other], positions[last]
+    return positions
+
+
+def _in_rising_order(n: int, draws: list[float]) -> list[int]:
+    """Pick positions from the lowest up. Each draw says how many to skip before the next pick."""
+    taken, position = [], 0
+    for needed, u in zip(range(len(draws), 0, -1), draws, strict=True):
+        chance = needed / (n - position)
+        while u > chance:
+            position += 1
+            chance += (1 - chance) * (needed / (n - position))
+        taken.append(position)
+        position += 1
+    return taken
+
+
+def _from_pool(n: int, draws: list[float]) -> list[int]:
+    """Take entries from a pool, whose last entry fills each gap. Only the moves are stored."""
+    taken, moved = [], dict[int, int]()
+    for left, u in zip(range(n, 0, -1), draws, strict=False):
+        slot = int(u * left)
+        taken.append(moved.get(slot, slot))
+        moved[slot] = moved.get(left - 1, left - 1)
+    return taken

@@ -9,8 +9,7 @@ import pytest
 from support import ROOT
 
 from lvqnet.matlab import crossvalind, rand, randi, randn, randperm, rng
-from lvqnet.random.logarithm import exact_log
-from lvqnet.random.seeding import GENERATORS, seeded
+from lvqnet.random.generators import GENERATORS, exact_log, seeded
 from lvqnet.random.ziggurats import TWISTER_WIDTHS, V5_WIDTHS
 
 LONG_RUNS = ROOT.parent / "shared" / "random" / "vectors.json"

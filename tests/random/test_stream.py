@@ -10,7 +10,7 @@ import pytest
 from support import TEN_P, TEN_T, output_of
 
 from lvqnet.matlab import lvqnet, rand, randi, randn, randperm, rng, train
-from lvqnet.random.seeding import seeded
+from lvqnet.random.generators import seeded
 from lvqnet.random.stream import stream_for, temporarily_seeded
 
 
