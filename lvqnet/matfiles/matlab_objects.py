@@ -11,11 +11,11 @@ from .. import checks
 from ..checks import matrices
 from ..text.layout import counted
 from ..toolbox.mode import MATLAB
-from ..toolbox.network import Network, blank, checked_layers, with_layers, with_scaling
+from ..toolbox.network import Network, blank, checked_layers, with_scaling
 from ..toolbox.own_rule import OwnRule
 from ..toolbox.scaling import PROCESS_FCNS, Scaling, as_scaling
 from ..toolbox.settings import Settings
-from .own_format import check_scaling_fits, keep_ignored_settings, stored_ranges
+from .own_format import keep_ignored_settings, with_stored_layers
 from .variables import printable
 
 _WIRING = {"inputConnect": [1, 0], "layerConnect": [0, 0, 1, 0], "outputConnect": [0, 1]}
@@ -57,9 +57,8 @@ def network_from(fields: dict[str, Any], source: str) -> Network:
         net = blank(len(layers.W21), MATLAB, shares_from_data)
         if processFcn:
             net = with_scaling(net, _scaling(processFcn, processSettings))
-        ranges = stored_ranges(fields["inputs"][0].get("range"), layers)
-        net = with_layers(net, layers, ranges=ranges, waiting=True)  # if still at the midpoint
-        check_scaling_fits(net)
+        # It waits only if its weights are still at the midpoint.
+        net = with_stored_layers(net, layers, fields["inputs"][0].get("range"), waiting=True)
     _copy_settings(net, fields, source)
     return net
 

@@ -1,5 +1,6 @@
 """lvqnet's own format: a network as one plain MAT struct. docs/file-format.md lists its fields."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,13 +24,11 @@ from ..toolbox.network import (
     with_scaling,
     with_temperature,
 )
-from ..toolbox.own_rule import OwnRule
+from ..toolbox.own_rule import OwnRule, find_rule
 from ..toolbox.record import STOP_REASONS, TrainingRecord
 from ..toolbox.scaling import Scaling, as_scaling
 from ..toolbox.settings import IGNORED
 from ..toolbox.table import CodedInput, Coding
-from . import own_rules
-from .older_formats import upgraded
 
 VERSION = 3
 VERSION_FIELD = "lvqnet_format"
@@ -40,6 +39,7 @@ _POSITIONS = (*_SETS, "inputColumns", "labelColumns")  # counted from 1 in a fil
 _BY_EPOCH = ("perf", "vperf", "tperf", "val_fail", "time")
 _FUNCTIONS = ("initFcn", "adaptFcn", "trainFcn", "performFcn", "divideFcn", "processFcn")
 _METRICS = ("diagonal", "matrix", "local")  # by omega's number of dimensions
+_DTYPES = [np.dtype(code).name for code in "?bhiqBHIQefd"]  # of an own rule's parameters
 
 
 # Writing
@@ -68,7 +68,7 @@ def to_struct(net: Network) -> Any:
             "waiting": net.waiting,
             "learnFcn": rule.name.encode("ascii", "replace").decode(),
             "learnParam": None if isinstance(rule, OwnRule) else net.learnParam,
-            "ownRule": own_rules.to_json(rule) if isinstance(rule, OwnRule) else None,
+            "ownRule": _rule_to_json(rule) if isinstance(rule, OwnRule) else None,
             "learnState": net.learnState,
             **{name: getattr(net, name) for name in _FUNCTIONS},
             "processSettings": net.processSettings and _scaling_fields(net.processSettings),
@@ -149,7 +149,11 @@ def from_struct(struct: dict[str, Any]) -> Network:
             f"it is in format version {version}, and this lvqnet reads up to version {VERSION}: "
             "upgrade to a newer lvqnet"
         )
-    fields = upgraded({name: _or_none(stored) for name, stored in struct.items()}, version)
+    fields = {name: _or_none(stored) for name, stored in struct.items()}
+    if version < 2:
+        fields = _from_1_to_2(fields)
+    if version < 3:
+        fields |= dict.fromkeys(["temperature", "processFcn", "processSettings", "coding"])
 
     if fields["W21"] is None and fields["W32"] is None:
         net = _without_weights(fields, fields["hiddenSize"])
@@ -161,19 +165,33 @@ def from_struct(struct: dict[str, Any]) -> Network:
     return net
 
 
-def stored_ranges(stored: Any, layers: Layers) -> Floats | None:
-    """Return a file's input ranges, or None if they were never set."""
-    if np.shape(stored) != (layers.W21.shape[1], 2):
-        return None
-    ranges = matrices.numeric("the input range", stored)
-    return ranges if np.isfinite(ranges).all() else None
+def _from_1_to_2(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields that say in format 2 what `fields` say in format 1."""
+    tr, is_trained = fields["tr"], False
+    if tr is not None:
+        # The number of samples was not stored, so take the last one that any set holds.
+        sets = (matrices.vector(name, tr[name]) for name in _SETS)
+        Q = max(positions.max(initial=1) for positions in sets)
+        tr = {**tr, "target_shape": np.array([len(fields["W32"]), Q])}
+        is_trained = checks.whole("tr.num_epochs", tr["num_epochs"]) > 0
+    # startPending alone does not tell. It was false at a midpoint start, and true once initFcn had
+    # been assigned, even over good weights. `Network.waiting` also looks at the weights.
+    pending = checks.switch("startPending", fields["startPending"])
+    waiting = (pending or fields["initFcn"] == "midpoint") and not is_trained
+    added = dict.fromkeys(["metric", "inputNames", "classNames"])
+    return {**fields, **added, "tr": tr, "waiting": waiting, "adaptFcn": "adaptwb"}
 
 
-def check_scaling_fits(net: Network) -> None:
-    """Refuse a network whose scaling is for another number of inputs than its weights are."""
-    scaling, R = net.processSettings, net.W21.shape[1]
+def with_stored_layers(
+    net: Network, layers: Layers, ranges: Any, waiting: bool, tr: TrainingRecord | None = None
+) -> Network:
+    """Give a network a file's layers, and its input ranges unless they were never set."""
+    scaling, R = net.processSettings, layers.W21.shape[1]
     if scaling and scaling.xrows != R:
         raise ValueError(f"processSettings must describe {R} inputs, got {scaling.xrows}")
+    ranges = matrices.numeric("the input range", ranges) if np.shape(ranges) == (R, 2) else None
+    are_set = ranges is not None and np.isfinite(ranges).all()
+    return with_layers(net, layers, ranges=ranges if are_set else None, tr=tr, waiting=waiting)
 
 
 def keep_ignored_settings(net: Network, trainParam: Mapping[str, Any]) -> None:
@@ -200,7 +218,7 @@ def _without_weights(fields: dict[str, Any], S1: Any) -> Network:
         checks.switch("sharesFromData", fields["sharesFromData"]),
     )
     is_own = fields["ownRule"] is not None
-    net.learnFcn = own_rules.from_json(fields["ownRule"]) if is_own else fields["learnFcn"]
+    net.learnFcn = _rule_from_json(fields["ownRule"]) if is_own else fields["learnFcn"]
     for name in _FUNCTIONS:
         setattr(net, name, fields[name])
     for group in ["trainParam", "divideParam"] + ([] if is_own else ["learnParam"]):
@@ -216,14 +234,9 @@ def _with_weights(fields: dict[str, Any]) -> Network:
     net = _without_weights(fields, len(layers.W21))
     if fields["processSettings"] is not None:
         net = with_scaling(net, as_scaling(fields["processFcn"], fields["processSettings"]))
-    net = with_layers(
-        net,
-        layers,
-        ranges=stored_ranges(fields["inputRange"], layers),
-        tr=None if fields["tr"] is None else _record(fields["tr"], layers),
-        waiting=checks.switch("waiting", fields["waiting"]),
-    )
-    check_scaling_fits(net)
+    tr = None if fields["tr"] is None else _record(fields["tr"], layers)
+    waiting = checks.switch("waiting", fields["waiting"])
+    net = with_stored_layers(net, layers, fields["inputRange"], waiting, tr)
     if fields["temperature"] is not None:
         net = with_temperature(net, checks.finite("temperature", fields["temperature"], 0))
     return net
@@ -298,3 +311,56 @@ def _record(stored: dict[str, Any], layers: Layers) -> TrainingRecord:
         target_shape=tuple(shape),
         **series,
     )
+
+
+# A user's learning rule as JSON: its name and its parameters, and never its code
+
+
+def _rule_to_json(rule: OwnRule) -> str:
+    """Describe a rule. A default that JSON cannot hold is left out, as the function has it."""
+    defaults = find_rule(rule.function).parameters if rule.function else {}
+    encoded = {}
+    for name, value in rule.parameters.items():
+        try:
+            encoded[name] = _encoded(value)
+        except TypeError:
+            if value is not defaults.get(name):
+                raise TypeError(
+                    f"to be saved, learnParam.{name} must be None, text, numbers, or a list, "
+                    f"tuple, dict or array of them, got {checks.brief(value)}. A file holds no "
+                    "code: set it to None, and set it again after loading."
+                ) from None
+    return json.dumps({"name": rule.name, "parameters": encoded})
+
+
+def _rule_from_json(text: str) -> OwnRule:
+    """Return the rule, without its function."""
+    stored = json.loads(text)
+    parameters = {name: _decoded(value) for name, value in stored["parameters"].items()}
+    return OwnRule(str(stored["name"]), None, parameters)
+
+
+def _encoded(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.name in _DTYPES:
+        return {"array": value.tolist(), "dtype": value.dtype.name}
+    if isinstance(value, dict):
+        return {"dict": [_encoded(list(pair)) for pair in value.items()]}
+    if isinstance(value, tuple):
+        return {"tuple": _encoded(list(value))}
+    if isinstance(value, list):
+        return [_encoded(item) for item in value]
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    raise TypeError
+
+
+def _decoded(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_decoded(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "tuple" in value:
+        return tuple(_decoded(value["tuple"]))
+    if "dict" in value:
+        return dict(_decoded(value["dict"]))
+    return np.array(value["array"], checks.choice("dtype", value["dtype"], _DTYPES))[()]

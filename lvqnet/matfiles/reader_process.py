@@ -2,7 +2,8 @@
 
 A damaged file can crash SciPy's reader, so this module also runs as a script in a child process,
 and imports nothing from the package. Standard input then holds the request as JSON. Standard output
-gets the request's "ready" text, a line of JSON, and the arrays in NumPy's format.
+gets the request's "ready" text, a line of JSON with a 0 in place of each array, and then those
+arrays in NumPy's format.
 """
 
 import codecs
@@ -10,7 +11,7 @@ import io
 import json
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
@@ -19,6 +20,7 @@ import numpy as np
 import scipy.io
 import scipy.sparse
 
+_MAX_DEPTH = 32
 _PADDED = "lvqnet_padded_"  # before the name of an encoding; see `_short_text_padded`
 
 # Parts of the toolbox's network object that we have no use for, some of them large.
@@ -53,47 +55,21 @@ def _parts(value: Any) -> Iterator[tuple[str, Any]]:
             yield from ((f"{index}.{ascii(field)[1:-1]}", item[field]) for field in fields)
 
 
-class Survey:
-    """Collects the networks and the wanted arrays from some of a file's variables."""
-
-    def __init__(self, request: dict[str, Any]) -> None:
-        self.wanted, self.max_depth = request["wanted"], request["max_depth"]
-        self.arrays: list[Any] = []
-        self.reply: dict[str, Any] = {"networks": {}, "data": {}, "faults": {}}
-
-    def visit(self, root: str, name: str, value: Any, depth: int = 0) -> None:
-        """Look for networks and wanted arrays, naming each as MATLAB would."""
-        fields = set(_fields(value))
-        if depth > self.max_depth:
-            self.reply["faults"][root] = f"past a limit: it nests more than {self.max_depth} deep"
-        elif "lvqnet_format" in fields and value.size == 1:
-            self.reply["networks"][name] = self.plain(value, set())
-        elif {"IW", "LW", "layers"} <= fields and value.size == 1:
-            self.reply["networks"][name] = self.plain(value, _UNUSED)
-        elif name in self.wanted and (_is_array(value) or _is_list_of_text(value)):
-            self.reply["data"][name] = self.plain(value, set())
-        else:
-            for suffix, part in _parts(value):
-                self.visit(root, name + suffix, part, depth + 1)
-
-    def plain(self, value: Any, unused: set[str], depth: int = 0) -> Any:
-        """Turn a struct into a dict, a cell into a list, an array into its place in `arrays`."""
-        if depth > self.max_depth:
-            return None
-        if _fields(value) and value.size == 1:
-            used = [field for field in _fields(value) if field not in unused]
-            return {field: self.plain(value.flat[0][field], unused, depth + 1) for field in used}
-        if _holds(value, "O"):
-            return [self.plain(item, unused, depth + 1) for item in value.ravel(order="F")]
-        if _holds(value, "U"):
-            return "".join(value.flat)
-        if not _is_array(value):
-            return None
-        if not isinstance(value, np.ndarray):
-            value.check_format()
-            value = value.toarray()
-        self.arrays.append(value)
-        return len(self.arrays) - 1
+def _plain(value: Any, unused: Collection[str] = (), depth: int = 0) -> Any:
+    """Turn a struct into a dict, a cell into a list, text into a str, a sparse array into full."""
+    if depth > _MAX_DEPTH:
+        return None
+    if _fields(value) and value.size == 1:
+        used = [field for field in _fields(value) if field not in unused]
+        return {field: _plain(value.flat[0][field], unused, depth + 1) for field in used}
+    if _holds(value, "O"):
+        return [_plain(item, unused, depth + 1) for item in value.ravel(order="F")]
+    if _holds(value, "U"):
+        return "".join(value.flat)
+    if scipy.sparse.issparse(value):
+        value.check_format()
+        return value.toarray()
+    return value if _is_array(value) else None
 
 
 def _padded_codec(name: str) -> codecs.CodecInfo | None:
@@ -141,21 +117,34 @@ def _variable(path: str, start: int, length: int) -> Any:
         return list(variables.values())[-1]
 
 
-def answer(request: dict[str, Any]) -> tuple[dict[str, Any], list[Any]]:
-    """Return what the requested variables hold, and the arrays that this refers to by position.
+def answer(request: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return the networks, the wanted arrays and the faults in the requested variables.
 
     Each variable is read on its own, so that a damaged one does not hide the others.
     """
-    survey = Survey(request)
+    networks, data, faults = {}, {}, {}
+
+    def visit(root: str, name: str, value: Any, depth: int = 0) -> None:
+        fields = set(_fields(value))
+        if depth > _MAX_DEPTH:
+            faults[root] = f"past a limit: it nests more than {_MAX_DEPTH} deep"
+        elif ("lvqnet_format" in fields or {"IW", "LW", "layers"} <= fields) and value.size == 1:
+            networks[name] = _plain(value, _UNUSED)
+        elif name in request["wanted"] and (_is_array(value) or _is_list_of_text(value)):
+            data[name] = _plain(value)
+        else:
+            for suffix, part in _parts(value):
+                visit(root, name + suffix, part, depth + 1)
+
     for name, start, length in request["variables"]:
         try:
-            survey.visit(name, name, _variable(request["path"], start, length))
+            visit(name, name, _variable(request["path"], start, length))
         except MemoryError:
             limit = f"{request['max_bytes'] >> 20:,} MiB"
-            survey.reply["faults"][name] = f"damaged, or needs more than the limit of {limit}"
+            faults[name] = f"damaged, or needs more than the limit of {limit}"
         except Exception as error:
-            survey.reply["faults"][name] = f"damaged ({str(error)[:200]})"
-    return survey.reply, survey.arrays
+            faults[name] = f"damaged ({str(error)[:200]})"
+    return [networks, data, faults]
 
 
 def main() -> None:
@@ -164,17 +153,20 @@ def main() -> None:
     if sys.platform == "linux":
         import resource
 
-        for limit, wanted in (
-            (resource.RLIMIT_DATA, request["max_bytes"]),
-            (resource.RLIMIT_CORE, 0),
-        ):
+        limits = {resource.RLIMIT_DATA: request["max_bytes"], resource.RLIMIT_CORE: 0}
+        for limit, wanted in limits.items():
             hard = resource.getrlimit(limit)[1]
             resource.setrlimit(limit, (wanted if hard < 0 else min(wanted, hard), hard))
     with open(1, "wb", closefd=False) as output:
         output.write(request["ready"].encode())
         output.flush()
-        reply, arrays = answer(request)
-        output.write(json.dumps([reply, len(arrays)]).encode() + b"\n")
+        arrays: list[Any] = []
+
+        def set_aside(array: Any) -> int:
+            arrays.append(array)
+            return 0
+
+        output.write(json.dumps(answer(request), default=set_aside).encode() + b"\n")
         for array in arrays:
             # Given only `write`, NumPy does not try to seek in the pipe.
             np.lib.format.write_array(SimpleNamespace(write=output.write), array)

@@ -11,6 +11,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +22,6 @@ from ..engine.interpreter import can_start_python
 from ..safe_writing import FilePath, as_path
 from .variables import Variable, is_mat_file, printable, root_of, variables_in
 
-MAX_DEPTH = 32
 # The limits grow with the decompressed size of the variables read, so a sound file has room.
 BASE_SECONDS, BYTES_PER_SECOND = 20, 5 << 20
 BASE_MEMORY, MEMORY_PER_BYTE = 512 << 20, 10
@@ -62,24 +62,24 @@ def _contents(path: Path, wanted: list[str], only: str | None) -> Contents:
     variables = variables_in(path, wanted)
     needed = [variable for variable in variables if variable.is_needed]
     needed = [variable for variable in needed if only and variable.name == root_of(only)] or needed
-    reply = _parsed(path, needed, wanted) if needed else {"networks": {}, "data": {}, "faults": {}}
+    networks, data, unreadable = _parsed(path, needed, wanted) if needed else ({}, {}, {})
     causes = {variable.name: variable.fault for variable in variables if variable.fault}
     faults = {
         name: printable(f"{name} is {cause}")
-        for name, cause in (causes | reply["faults"]).items()
-        if name not in map(root_of, reply["networks"])
+        for name, cause in (causes | unreadable).items()
+        if name not in map(root_of, networks)
     }
     for name in wanted:
-        if name not in reply["data"] and root_of(name) in faults:
+        if name not in data and root_of(name) in faults:
             raise ValueError(faults[root_of(name)])
     if faults and all(variable.name in faults for variable in variables):
         raise ValueError(checks.listed(faults.values(), "; ", 3))
     listed = {variable.name: (variable.kind, variable.shape) for variable in variables}
-    return Contents(listed, reply["networks"], reply["data"], faults)
+    return Contents(listed, networks, data, faults)
 
 
-def _parsed(path: Path, variables: list[Variable], wanted: list[str]) -> dict[str, Any]:
-    """Have SciPy read some variables, and return the "networks", "data" and "faults" in them."""
+def _parsed(path: Path, variables: list[Variable], wanted: list[str]) -> list[dict[str, Any]]:
+    """Have SciPy read some variables, and return the networks, arrays and faults in them."""
     size = sum(variable.size for variable in variables)
     for variable in variables:
         if variable.kind == "sparse array":  # it is returned full
@@ -90,27 +90,16 @@ def _parsed(path: Path, variables: list[Variable], wanted: list[str]) -> dict[st
         "variables": [(variable.name, variable.start, variable.length) for variable in variables],
         "wanted": wanted,
         "max_bytes": BASE_MEMORY + MEMORY_PER_BYTE * size,
-        "max_depth": MAX_DEPTH,
     }
     if can_start_python():
-        reply, arrays = _answer_from_child(request, BASE_SECONDS + size / BYTES_PER_SECOND)
-    else:
-        from .reader_process import answer  # it imports SciPy, which is slow
+        return _answer_from_child(request, BASE_SECONDS + size / BYTES_PER_SECOND)
+    from .reader_process import answer  # it imports SciPy, which is slow
 
-        with _ONE_READER_AT_A_TIME:
-            reply, arrays = answer(request)
-
-    def with_arrays(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: with_arrays(part) for name, part in value.items()}
-        if isinstance(value, list):
-            return [with_arrays(part) for part in value]
-        return arrays[value] if isinstance(value, int) else value
-
-    return {name: with_arrays(part) for name, part in reply.items()}
+    with _ONE_READER_AT_A_TIME:
+        return answer(request)
 
 
-def _answer_from_child(request: dict[str, Any], seconds: float) -> tuple[dict[str, Any], list[Any]]:
+def _answer_from_child(request: dict[str, Any], seconds: float) -> list[dict[str, Any]]:
     import subprocess
 
     folders = (entry for entry in sys.path if entry and isinstance(entry, str))  # as import does
@@ -140,5 +129,5 @@ def _answer_from_child(request: dict[str, Any], seconds: float) -> tuple[dict[st
     if process.returncode != 0:
         raise ValueError(f"SciPy's reader crashed, so it is probably damaged ({cause})")
     output = io.BytesIO(written)
-    reply, count = json.loads(output.readline())
-    return reply, [np.lib.format.read_array(output, allow_pickle=False) for _ in range(count)]
+    next_array = partial(np.lib.format.read_array, output, allow_pickle=False)
+    return list(json.loads(output.readline(), parse_int=lambda _: next_array()))
