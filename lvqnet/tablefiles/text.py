@@ -1,0 +1,113 @@
+"""Delimited text: its encoding, its delimiter, and its rows with their line numbers."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..tables.cells import is_number
+
+COMMENT = ("#", "%")
+_DELIMITERS = "\t;|,"  # in order of preference. Failing these, spaces part the cells
+_FOREIGN_WORDS = re.compile(rb"(?<![A-Za-z ])[A-Za-z ]*[\x80-\xff][^\r\n\t'%;,]*")
+
+Row = tuple[int, list[Any]]  # the line, counted from 1 as an editor does, and its cells
+
+
+class TextFile(NamedTuple):
+    """A file of delimited text. A space as the delimiter stands for any run of spaces and tabs."""
+
+    path: Path
+    encoding: str
+    delimiter: str
+    quote: str = '"'
+
+    def lines(self) -> Iterator[str]:
+        try:
+            with self.path.open(encoding=self.encoding) as file:
+                yield from file
+        except UnicodeError:
+            raise ValueError(
+                f"{self.path} is not all {self.encoding} text. Give its encoding, or save it as "
+                "UTF-8."
+            ) from None
+
+    def rows(self) -> Iterator[Row]:
+        """Yield every row. A blank line has no cells, unlike one of quotes or delimiters."""
+        blanks = " \n" if self.delimiter == "\t" else None
+        lines: Iterator[str] = (line if line.strip(blanks) else "\n" for line in self.lines())
+        if self.delimiter == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        # A blank line is added, to give a last row of no cells unless an open quote swallows it.
+        reader = _reader(chain(lines, ["\n"]), self.delimiter, self.quote)
+        start, row = 1, None
+        try:
+            for cells in reader:
+                if row:
+                    yield row
+                row, start = (start, cells), reader.line_num + 1
+        except csv.Error as error:
+            raise ValueError(f"{self.path}, line {start}: {error}. Is a quote open?") from None
+        if row and row[1]:
+            raise ValueError(f"{self.path}, line {row[0]}: a quote is never closed")
+
+
+def encoding_of(content: bytes) -> str | None:
+    """Return Python's name for the likeliest encoding of a table or a script; None if no text."""
+    if b"\0" not in content:  # else it is UTF-16, or no text
+        if content.isascii():
+            return "ascii"
+        if len(content.decode(errors="ignore").encode()) == len(content):
+            return "utf-8-sig"  # which skips Excel's mark, if it is there
+        # Digits and code would drown the few words that tell the encoding.
+        content = b"\n".join(dict.fromkeys(_FOREIGN_WORDS.findall(content)))
+
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    name = chardet.detect(content, encoding_era=era, prefer_superset=True)["encoding"]
+    return name and codecs.lookup(name).name
+
+
+def open_text(path: Path, encoding: str) -> TextFile:
+    """Open a text file with the first delimiter that gives even rows."""
+    with path.open(encoding=encoding, errors="replace") as file:
+        lines = [line for line in file.readlines(100_000) if line.strip()]
+    # Titles, comments and notes follow no delimiter, so judge by lines from amid the samples.
+    lines = [line for line in lines if not line.startswith(COMMENT)] or lines
+    numbered = [line for line in lines if any(map(str.isdigit, line))]
+    lines = numbered if len(numbered) > 2 or 4 * len(numbered) >= len(lines) else lines
+    lines = lines[len(lines) // 3 :][:100]
+
+    common = [sign for sign in _DELIMITERS if 2 * sum(sign in x for x in lines) > len(lines)]
+    if len(common) > 1:
+        common.sort(key=lambda sign: _faults(lines, sign))
+    # Tabs that only line the columns up come in uneven runs.
+    is_lined_up = len({line.rstrip().count("\t") for line in lines}) > 1
+    if not common or (common[0] == "\t" and is_lined_up and _has_even_words(lines)):
+        return TextFile(path, encoding, " ")
+    text, edge = "".join(lines), re.escape(common[0])
+    has_single_quotes = "'" in text and re.search(rf"(?m)(^|{edge}) *'[^'\n]*'({edge}|$)", text)
+    return TextFile(
+        path, encoding, common[0], "'" if has_single_quotes and '"' not in text else '"'
+    )
+
+
+def _faults(lines: Sequence[str], delimiter: str) -> tuple[bool, bool]:
+    """Would this delimiter give uneven rows? Would it give no numbers, as | does in 1,2,a|b?"""
+    rows = [next(_reader([line[:100_000]], delimiter, '"')) for line in lines]
+    [(width, count)] = Counter(map(len, rows)).most_common(1)
+    is_uneven = width == 1 or 2 * count <= len(rows)
+    return is_uneven, 2 * sum(any(map(is_number, cells)) for cells in rows) < len(rows)
+
+
+def _has_even_words(lines: Sequence[str]) -> bool:
+    return len({len(line.split()) for line in lines}) == 1
+
+
+def _reader(lines: Iterable[str], delimiter: str, quote: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
