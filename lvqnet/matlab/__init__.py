@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .not_offered import INSTEAD as _INSTEAD
+from .not_offered import NOT_IN_PYTHON as _NOT_OFFERED
 from .not_offered import NotOffered as _NotOffered
 from .not_offered import with_advice as _with_advice
 
@@ -38,14 +38,14 @@ if TYPE_CHECKING:
     # isort: split
     from .. import *  # type: ignore[assignment]  # noqa: F403
 else:
-    __all__ = sorted([*_HOMES, *_INSTEAD])
+    __all__ = sorted([*_HOMES, *_NOT_OFFERED])
 
     @cache
     def __getattr__(name: str) -> object:
         """Import a name when it is first used, so that Matplotlib loads only for a plot."""
         if name in _HOMES:
             return _with_advice(getattr(import_module(_HOMES[name], __name__), name))
-        if name in _INSTEAD:
+        if name in _NOT_OFFERED:
             return _NotOffered(name)
         raise AttributeError(f"module 'lvqnet.matlab' has no attribute {name!r}")
 

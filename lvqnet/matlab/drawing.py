@@ -240,7 +240,7 @@ def plottrainstate(tr: TrainingRecord, *, ax: Axes | None = None) -> Axes:
     'val_fail'
     """
     if not isinstance(tr, TrainingRecord):
-        raise TypeError(f"tr must be the record in net, tr = train(...), got {checks.brief(tr)}")
+        raise TypeError(f"tr must be the second output of train, got {checks.brief(tr)}")
     ax = style.axes(ax, height=3.2)
     ax.plot(tr.epoch, tr.val_fail, color=style.colour(1), marker=".", clip_on=False)
     title = f"Validation checks: {tr.val_fail[-1]} at epoch {tr.num_epochs}"

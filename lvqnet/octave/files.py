@@ -6,7 +6,6 @@ import re
 import shutil
 import struct
 import zlib
-from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -25,6 +24,11 @@ DRIVE_ADVICE = (
 # How a nameless 1 x 1 array starts in a MAT file: its flags with its class, its size and its name.
 _HANDLE, _CELL_OF_ONE = (struct.pack("<10I", 6, 8, kind, 0, 5, 8, 1, 1, 1, 0) for kind in (16, 1))
 _COMPRESSED = 15
+_VERSION = slice(124, HEADER_BYTES)  # where the header has the version and the byte order
+
+
+class Note(UserWarning):
+    """What the user must see even if the script has switched warnings off, as many do."""
 
 
 def located(name: Any, *extensions: str) -> Path:
@@ -36,7 +40,7 @@ def located(name: Any, *extensions: str) -> Path:
     if not isinstance(name, str) or not name:
         raise TypeError(f"the file's name must be text, got {checks.brief(name)}")
     if os.name != "nt" and re.match(ON_A_DRIVE, name):
-        raise FileNotFoundError(f"cannot use {name}: {DRIVE_ADVICE}")
+        raise ValueError(f"cannot use {name}: {DRIVE_ADVICE}")
     path = Path(name.replace("\\", "/")).expanduser()
     choices = [Path(f"{path}{extension}") for extension in extensions if not path.suffix] or [path]
     found = (_in_any_case(choice) for choice in choices)
@@ -59,14 +63,11 @@ def new_file(folder: Path, stem: str, suffix: str, first: int = 1) -> Path:
     return path
 
 
-def keep_copy(path: Path, reason: str) -> None:
+def keep_copy(path: Path, reason: str, folder: Path | None = None) -> None:
     """Copy a file that is about to change, never over an earlier copy, and say so."""
-    copy = new_file(path.parent, f"{path.stem}_original", path.suffix)
+    copy = new_file(folder or path.parent, f"{path.stem}_original", path.suffix)
     shutil.copy2(path, copy)
-    # Many scripts switch warnings off, and this must be seen.
-    os.write(
-        2, f"lvqnet: note: {path} {reason}, so it is kept as {copy}\n".encode(errors="replace")
-    )
+    checks.warn(Note(f"{path} {reason}, so it is kept as {copy}"))
 
 
 # MAT files
@@ -84,25 +85,69 @@ def _may_hold_matlab_network(path: Path) -> bool:
         return True
 
 
-def _matches(patterns: str | list[str]) -> Iterator[Path]:
-    for pattern in [patterns] if isinstance(patterns, str) else patterns:
-        pattern = os.path.expanduser(pattern)
-        yield from map(Path, [pattern] if os.path.exists(pattern) else glob.glob(pattern))
-
-
-def protect(target: str | list[str], sources: str | list[str] = "") -> None:
-    """Keep a copy of MATLAB's networks among the files that are about to be deleted or replaced.
-
-    If `target` is a folder, those are the files in it that are named like the `sources`.
-    """
-    for path in list(_matches(target)):
-        for file in [path / each.name for each in _matches(sources)] if path.is_dir() else [path]:
-            _protect_file(file)
-
-
-def _protect_file(path: Path) -> None:
+def protect(path: Path, folder: Path | None = None) -> None:
+    """Keep a copy of a file that is about to be lost, if it may hold one of MATLAB's networks."""
     if _may_hold_matlab_network(path):
-        keep_copy(path, "may hold a network that MATLAB saved")
+        keep_copy(path, "may hold a network that MATLAB saved", folder)
+
+
+def _stays(path: Path) -> bool:
+    """Whether this is a copy that `protect` made. No script deletes or moves one."""
+    if stays := bool(re.search(r"_original_\d+$", path.stem)) and _may_hold_matlab_network(path):
+        checks.warn(Note(f"{path} is the copy of a network that MATLAB saved, so it stays"))
+    return stays
+
+
+def _matches(name: Any) -> list[Path]:
+    path = located(name)
+    return [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))
+
+
+def delete(*names: Any) -> None:
+    """Delete the files that these names or patterns mean."""
+    for name in names:
+        if not (paths := [path for path in _matches(name) if not path.is_dir()]):
+            checks.warn(f"delete: there is no file {name}")
+        for path in paths:
+            if not _stays(path):
+                protect(path)
+                path.unlink()
+
+
+def copyfile(source: Any, target: Any = ".", *_: Any) -> None:
+    """``[status, message] = copyfile(source, target)``. Of a folder, it copies the contents."""
+    _transfer_all(False, source, target)
+
+
+def movefile(source: Any, target: Any = ".", *_: Any) -> None:
+    """``[status, message] = movefile(source, target)``."""
+    _transfer_all(True, source, target)
+
+
+def _transfer_all(moves: bool, source: Any, target: Any) -> None:
+    if not (paths := _matches(source)):
+        raise FileNotFoundError(f"there is no file {source}")
+    goal = located(target)
+    if "*" in source or target.endswith(("/", "\\")):
+        goal.mkdir(parents=True, exist_ok=True)
+    for path in paths:
+        is_merged = path.is_dir() and not moves and "*" not in source  # only its contents go
+        _transfer(moves, path, goal / path.name if goal.is_dir() and not is_merged else goal)
+
+
+def _transfer(moves: bool, path: Path, goal: Path) -> None:
+    if goal.resolve().is_relative_to(path.resolve()):
+        raise ValueError(f"{path} cannot go to {goal}, which is itself or lies within it")
+    if path.is_dir():
+        entries = list(path.iterdir())
+        goal.mkdir(parents=True, exist_ok=True)
+        for entry in entries:
+            _transfer(moves, entry, goal / entry.name)
+        if moves and not any(path.iterdir()):
+            path.rmdir()
+        return
+    protect(goal)
+    (shutil.move if moves and not _stays(path) else shutil.copy2)(path, goal)
 
 
 def finish_save(written: str, name: Any, options: list[str]) -> None:
@@ -110,10 +155,18 @@ def finish_save(written: str, name: Any, options: list[str]) -> None:
     content, is_text = Path(written).read_bytes(), "-ascii" in options
     path = located(name) if is_text else located(name, ".mat")
     if "-append" in options and path.exists():
-        if not is_text and not is_mat_file(path):
-            raise ValueError(f"save: cannot append to {path}, which is not a MAT file")
-        content = path.read_bytes() + (content if is_text else content[HEADER_BYTES:])
-    _protect_file(path)
+        before = path.read_bytes()
+        if is_text:
+            fits = not is_mat_file(path)
+        else:
+            fits = is_mat_file(path) and before[_VERSION] == content[_VERSION]
+        if not fits:
+            raise ValueError(
+                f"save: cannot append to {path}, which has another format, such as -v7.3 or "
+                "text. Save to a new file."
+            )
+        content = before + (content if is_text else content[HEADER_BYTES:])
+    protect(path)
     write_file(path, content, overwrite=True)
 
 
@@ -132,7 +185,7 @@ def file_to_load(scratch: Path, name: Any) -> str:
         checks.warn(f"Octave reads only the plain arrays of {path}, because {error}")
         return str(path)
     content = path.read_bytes()
-    parts = [content[:116], bytes(8), content[124:HEADER_BYTES]]  # no place for MATLAB's own data
+    parts = [content[:116], bytes(8), content[_VERSION]]  # no place for MATLAB's own data
     for variable in variables:
         part = content[variable.start : variable.start + variable.length]
         if variable.is_needed:

@@ -104,9 +104,8 @@ def _shown(value: Any) -> Any:
         return from_one(value)
     if not isinstance(value, Cell):
         return plain(value)
-    name = repr(value).partition("[")[0]
-    cells = np.full({"inputs": (1, 1), "LW": (2, 2)}.get(name, (2, 1)), None)
-    row = _WEIGHTS.get(name, 1)
+    cells = np.full({"inputs": (1, 1), "LW": (2, 2)}.get(value.title, (2, 1)), None)
+    row = _WEIGHTS.get(value.title, 1)
     cells[row - 1, 0] = plain(value[row])
     return cells
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .. import checks
+from ..tablefiles.text import encoding_of
 
 _TOKEN = re.compile(
     r"""
@@ -35,19 +36,8 @@ _WARNING_ON = re.compile(
 def source_of(path: Path, encoding: str | None = None) -> str:
     """Read an .m file. Unless an encoding is given, it is detected."""
     content = path.read_bytes()
-    if encoding is None and not _is_utf8(content):
-        import chardet
-
-        # Code would drown the few words that tell the encoding, so it is left out.
-        words = b"\n".join(re.findall(rb"[A-Za-z ]*[\x80-\xff][^\r\n'%;]*", content))
-        era = chardet.EncodingEra.MODERN_WEB
-        encoding = chardet.detect(words, encoding_era=era, prefer_superset=True)["encoding"]
-    text = content.decode(encoding or "utf-8", errors="replace").removeprefix("\ufeff")
-    return re.sub(r"\r\n?", "\n", text)
-
-
-def _is_utf8(content: bytes) -> bool:
-    return content.decode(errors="ignore").encode() == content
+    text = content.decode(encoding or encoding_of(content) or "utf-8", errors="replace")
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def _tokens(text: str) -> Iterator[re.Match[str]]:
@@ -113,7 +103,8 @@ def copy_for_octave(script: Path, copy: Path, encoding: str | None) -> list[str]
     for path in script.with_name("private").glob("*.m"):
         _write(private / path.name, source_of(path, encoding), path)
     # A private file is seen only by the copy and by other private files, so all or none are copied.
-    if any(not _is_utf8(path.read_bytes()) or _local_functions(x) for path, x in helpers.items()):
+    as_octave_reads = {path: source_of(path, "utf-8") for path in helpers}
+    if helpers != as_octave_reads or any(map(_local_functions, helpers.values())):
         for path, helper in helpers.items():
             quoted = str(path).replace("'", "''")
             if _local_functions(helper):  # a script, which needs a private folder of its own

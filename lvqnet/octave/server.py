@@ -16,21 +16,26 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any, BinaryIO, NoReturn
 
 import numpy as np
 
 from ..core.arrays import Floats
+from ..text.dialect import speaking
 from . import functions, wire
-from .messages import explained, in_matlab_words
+from .files import Note
+from .messages import explained
 from .session import Session
 from .values import is_report, plain
 
+_WITH_STATUS = ("copyfile", "movefile")
 RESULT, ERROR, WARNING, PRINT = range(4)
 IN_STEP = b"\nlvqnet is in step again\n."  # the answer to an empty request
 
 
+@speaking("octave")
 def serve() -> NoReturn:
     """Answer Octave's requests on standard input and output."""
     # These copies of the pipes are ours alone, so that no library can print into a reply.
@@ -66,15 +71,24 @@ def _end_with_octave(requests: BinaryIO, session: Session) -> None:
     os._exit(0)
 
 
+def _status_of(function: functions.Function, *arguments: Any) -> tuple[bool, str, str]:
+    """A script that asks for the status of a file operation gets its failure there."""
+    try:
+        function(*arguments)
+    except OSError as error:
+        return False, str(error), "lvqnet:error"
+    return True, "", ""
+
+
 class _Printer(io.StringIO):
     """Standard output for the functions. Octave prints their text, in order with its own."""
 
-    def __init__(self, send: Callable[[int, Any], None]) -> None:
+    def __init__(self, send: Callable[..., None]) -> None:
         super().__init__()
         self._send = send
 
     def write(self, text: str) -> int:
-        self._send(PRINT, text)
+        self._send(PRINT, 1, text)
         return len(text)
 
 
@@ -90,8 +104,14 @@ class _Server:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", UserWarning)
         warnings.simplefilter("ignore", DeprecationWarning)  # some libraries' are both
-        warnings.showwarning = lambda text, *_: self._send(WARNING, in_matlab_words(str(text)))
+        warnings.showwarning = self._warn
         signal.signal(signal.SIGINT, self._interrupt)
+
+    def _warn(self, message: Warning | str, *_: object) -> None:
+        if isinstance(message, Note):
+            self._send(PRINT, 2, f"lvqnet: note: {message}\n")
+        else:
+            self._send(WARNING, str(message))
 
     def _interrupt(self, *_: object) -> None:
         """Ctrl-C stops only the present call, because Octave's prompt may go on."""
@@ -122,7 +142,10 @@ class _Server:
             self._send(ERROR, explained(name, error))
 
     def _outputs(self, name: str, nargout: int, arguments: list[Any]) -> list[Any]:
-        result = (self._services.get(name) or functions.for_scripts(name))(*arguments)
+        function = self._services.get(name) or functions.for_scripts(name)
+        if nargout and name in _WITH_STATUS:
+            function = partial(_status_of, function)
+        result = function(*arguments)
         if nargout == 0 and is_report(result):
             print(result)
             return []

@@ -12,13 +12,17 @@ from typing import Any
 
 from .. import matlab
 from ..matfiles import own_format
+from ..matlab.not_offered import advice_for
 from . import figures, files, messages, properties, workbooks
 from .draws import DrawsAhead
 from .functions import Function
 from .scripts import copy_for_octave
 from .stubs import write_stubs
 
-_WORKBOOKS: dict[str, Function] = {
+# What scripts call besides `lvqnet.matlab`, and Python does in Octave's place.
+_FILE_FUNCTIONS: dict[str, Function] = {
+    "copyfile": files.copyfile,
+    "movefile": files.movefile,
     "xlsread": workbooks.xlsread,
     "readmatrix": workbooks.readmatrix,
     "xlswrite": workbooks.xlswrite,
@@ -26,7 +30,7 @@ _WORKBOOKS: dict[str, Function] = {
 
 
 def _help(name: str) -> str | None:
-    return inspect.getdoc(_WORKBOOKS.get(name) or getattr(matlab, name))
+    return inspect.getdoc(_FILE_FUNCTIONS.get(name) or getattr(matlab, name))
 
 
 @dataclass
@@ -52,28 +56,29 @@ class Session:
 
     def services(self) -> dict[str, Function]:
         """Return what the .m files call, besides the functions of `lvqnet.matlab`."""
-        return _WORKBOOKS | {
+        return _FILE_FUNCTIONS | {
             "lvqnet_settings": self._settings,
             "lvqnet_copy_script": self._copy_script,
             "lvqnet_failure_report": messages.failure_report,
-            "lvqnet_advice": messages.advice_for,
+            "lvqnet_advice": advice_for,
             "lvqnet_help": _help,
             "lvqnet_lend": self.draws.lend,
             "lvqnet_get": properties.get_property,
             "lvqnet_set": properties.set_property,
-            "lvqnet_summary": lambda net: messages.in_matlab_words(repr(net)),
+            "lvqnet_summary": repr,
             "lvqnet_to_struct": own_format.to_struct,
             "lvqnet_from_struct": lambda struct, file: (files.network_in(struct, file),),
             "lvqnet_file_to_load": partial(files.file_to_load, self.scratch),
             "lvqnet_finish_save": files.finish_save,
-            "lvqnet_protect": files.protect,
+            "lvqnet_protect": lambda name: files.protect(files.located(name)),
+            "lvqnet_delete": files.delete,
             "lvqnet_picture": self._picture,
             "lvqnet_groups": figures.groups,
             "lvqnet_figure_file": self._figure_file,
         }
 
     def _settings(self) -> dict[str, Any]:
-        write_stubs(self.scratch / "stubs", list(_WORKBOOKS))
+        write_stubs(self.scratch / "stubs", list(_FILE_FUNCTIONS))
         return {
             "scripts": self.scripts,
             "folder": self.folder,

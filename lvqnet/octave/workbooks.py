@@ -4,7 +4,6 @@ import datetime
 import io
 import math
 import re
-import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,14 +14,13 @@ import numpy as np
 
 from .. import checks
 from ..safe_writing import write_file
-from ..tables.files import MAX_BYTES
-from ..tables.options import Options
-from ..tables.text_files import DelimitedText, encoding_of, open_text
-from ..tables.workbooks import OLD_EXCEL, ZIP, unpacked_size
+from ..tablefiles.text import TextFile, encoding_of, open_text
+from ..tablefiles.workbooks import Formula, Workbook, is_workbook, require_within_limit
 from .files import keep_copy, located
 from .wire import CellArray
 
 _EXTENSIONS = (".xls", ".xlsx", ".xlsm", ".csv", ".txt", ".dat")
+_DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d+(?:[eE][-+]?\d+)?)$")
 _MOST_CELLS = 50_000_000
 _written: set[int] = set()  # hashes of what xlswrite has written, which has no more to lose
 
@@ -81,38 +79,25 @@ def _sheet_name(sheet: Any, names: list[str]) -> str | None:
 # Reading
 
 
-def _sheets(path: Path, *chosen: Any) -> dict[str, list[list[Any]]]:
-    """Return the rows of each sheet of a workbook, or only of the `chosen` one."""
-    import python_calamine as calamine
-
-    try:
-        with warnings.catch_warnings():
-            # It asks for an argument that its releases for Python 3.10 do not take.
-            warnings.filterwarnings("ignore", ".*load_merged_cells", DeprecationWarning)
-            content = path.read_bytes()  # it would go by the name, and an .xls may be misnamed
-            is_xls = content.startswith(OLD_EXCEL) and path.suffix == ".xls"
-            book = calamine.load_workbook(path if is_xls else io.BytesIO(content))
-            titles = [_sheet_name(sheet, book.sheet_names) for sheet in chosen] or book.sheet_names
-            if None in titles:
-                names = checks.listed(book.sheet_names)
-                raise ValueError(f"{path} has no sheet {checks.brief(chosen[0])}. It has: {names}")
-            return {
-                title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-                for title in map(str, titles)
-            }
-    except calamine.CalamineError as error:
-        raise ValueError(
-            f"cannot read {path} as a workbook ({error}). Open it in a spreadsheet program, and "
-            "save it again as .xlsx."
-        ) from None
+def _sheet_rows(path: Path, sheet: Any) -> list[list[Any]]:
+    book = Workbook(path)
+    if (title := _sheet_name(sheet, book.names)) is None:
+        names = checks.listed(book.names)
+        raise ValueError(f"{path} has no sheet {checks.brief(sheet)}. It has: {names}")
+    dates = datetime.date | datetime.time | datetime.timedelta
+    return [[str(x) if isinstance(x, dates) else x for x in row] for row in book.rows(title)]
 
 
-def _text_rows(path: Path, delimiter: str | None) -> list[list[Any]]:
+def _text_rows(path: Path, delimiter: str | None, as_excel: bool) -> list[list[Any]]:
     """Split a text file as `read_table` does, unless the script names the delimiter."""
-    encoding = encoding_of(path, Options())
-    text = DelimitedText(path, encoding, delimiter) if delimiter else open_text(path, encoding)
-    batches = (text.split(line, lines) for line, lines in text.batches(1, 10_000))
-    return [_numbers_in(cells) for batch in batches for _, cells in batch]
+    require_within_limit(path)
+    if (encoding := encoding_of(path.read_bytes())) is None:
+        raise ValueError(f"{path} is neither text nor a workbook")
+    text = TextFile(path, encoding, delimiter) if delimiter else open_text(path, encoding)
+    rows = [cells for _, cells in text.rows()]
+    if as_excel and text.delimiter != ",":
+        rows = [[_DECIMAL_COMMA.sub(r"\1.\2", cell) for cell in row] for row in rows]
+    return list(map(_numbers_in, rows))
 
 
 def _numbers_in(cells: list[Any]) -> list[Any]:
@@ -130,28 +115,31 @@ def _number_in(cell: Any) -> Any:
         return cell
 
 
-def _cells(name: Any, sheet: Any, block: _Range, delimiter: str | None = None) -> Any:
+def _cells(
+    name: Any, sheet: Any, block: _Range, delimiter: str | None = None, as_excel: bool = False
+) -> Any:
     """Return a block of a workbook or a text file. An empty cell is "", and a date is text."""
     if not (path := located(name, *_EXTENSIONS)).is_file():
         raise FileNotFoundError(f"there is no file {path}")
-    if (size := unpacked_size(path)) > MAX_BYTES:
-        raise ValueError(f"{path} holds {size:,} bytes, past the limit of {MAX_BYTES:,}")
-    if path.read_bytes().startswith((ZIP, OLD_EXCEL)):
-        [rows] = _sheets(path, sheet).values()
-        dates = datetime.date | datetime.time | datetime.timedelta
-        rows = [[str(cell) if isinstance(cell, dates) else cell for cell in row] for row in rows]
-    else:
-        rows = _text_rows(path, delimiter)
+    rows = _sheet_rows(path, sheet) if is_workbook(path) else _text_rows(path, delimiter, as_excel)
     shape = max(len(rows), block.rows.stop or 0), max([*map(len, rows), block.columns.stop or 0])
     checks.within_limit("the range", shape, _MOST_CELLS)
     cells = np.full(shape, "", object)
     for at, row in enumerate(rows):
         cells[at, : len(row)] = row
-    return cells[block.rows, block.columns]
+    cells = cells[block.rows, block.columns]
+    if (formulas := cells[_are(Formula, cells)]).size:
+        raise ValueError(
+            f"{path} stores no value for the formula {formulas[0]}. Open it in a spreadsheet "
+            "program, and save it again."
+        )
+    if any(map(_DECIMAL_COMMA.match, cells[_are(str, cells)])):
+        checks.warn(f"{name} has numbers with a decimal comma, which are read as text")
+    return cells
 
 
-def _is_text(cells: Any) -> Any:
-    return np.equal(np.frompyfunc(type, 1, 1)(cells), np.array(str))
+def _are(kind: type, cells: Any) -> Any:
+    return np.equal(np.frompyfunc(type, 1, 1)(cells), np.array(kind))
 
 
 def _around(flags: Any) -> tuple[slice, slice]:
@@ -165,11 +153,12 @@ def _around(flags: Any) -> tuple[slice, slice]:
 def xlsread(name: Any, *options: Any) -> Iterator[Any]:
     """``[numbers, text, raw] = xlsread(file, sheet, range)``.
 
-    The numbers leave out the outer rows and columns that hold none. Text among them is NaN.
+    The numbers leave out the outer rows and columns that hold none. Text among them is NaN. A text
+    file may have decimal commas, as Excel's have in much of the world.
     """
     sheet, cell_range = _sheet_and_range(options)
-    cells = _cells(name, sheet, _range(cell_range, corner_is_cell=True))
-    is_text, is_empty = _is_text(cells), cells == ""
+    cells = _cells(name, sheet, _range(cell_range, corner_is_cell=True), as_excel=True)
+    is_text, is_empty = _are(str, cells), cells == ""
     yield np.where(is_text, np.nan, cells).astype(np.float64)[_around(~is_text)]
     yield np.where(is_text, cells, "")[_around(is_text & ~is_empty)]
     raw = np.where(is_empty, np.nan, cells)
@@ -191,12 +180,10 @@ def readmatrix(name: Any, *options: Any) -> Any:
     delimiter = words.get(given.get("delimiter", ""), given.get("delimiter"))
     block = _range(given.get("range", ""))
     cells = _cells(name, given.get("sheet", ""), block, delimiter)
-    is_text = _is_text(cells)
+    is_text = _are(str, cells)
     cells[is_text] = list(map(_number_in, cells[is_text]))  # a workbook may hold numbers as text
-    is_text = _is_text(cells)
+    is_text = _are(str, cells)
     numbers = np.where(is_text, np.nan, cells).astype(np.float64)
-    if any(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells[is_text]):
-        checks.warn(f"{name} has numbers with a decimal comma, which are read as NaN")
     used_rows, used_columns = _around(cells != "")
     if block.columns.stop is None:
         numbers = numbers[:, used_columns]
@@ -213,14 +200,11 @@ def readmatrix(name: Any, *options: Any) -> Any:
 
 
 def _loses_something(path: Path) -> bool:
-    """Whether a workbook has what openpyxl drops: drawings, macros or formulas' stored values."""
+    """Whether a workbook has what openpyxl drops, such as drawings and macros."""
     with zipfile.ZipFile(path) as archive:
         return any(
             re.search("chart|drawing|media|pivot|slicer|vba|embedding|control", name)
-            or (
-                name.startswith("xl/worksheets/")
-                and re.search(rb"[<:]f[ >/]|<extLst", archive.read(name))
-            )
+            or (name.startswith("xl/worksheets/") and b"<extLst" in archive.read(name))
             for name in archive.namelist()
         )
 
@@ -238,8 +222,8 @@ def _workbook_to_change(path: Path) -> tuple[Any, bool]:
     if not path.exists():
         return workbook, False
     workbook.remove(workbook.worksheets[0])
-    for title, rows in _sheets(path).items():  # of an .xls file, only values can be carried over
-        _fill(workbook.create_sheet(title), np.array(rows, object, ndmin=2), 0, 0)
+    for title in (old := Workbook(path)).names:  # of an .xls file, only values can be carried over
+        _fill(workbook.create_sheet(title), np.array(old.rows(title), object, ndmin=2), 0, 0)
     return workbook, True
 
 
@@ -290,10 +274,16 @@ def xlswrite(name: Any, values: Any, *options: Any) -> tuple[bool, dict[str, str
     height, width = (part.stop and part.stop - part.start for part in block)
     if grid.size == 1:  # one value fills the range
         grid = np.broadcast_to(grid, (height or 1, width or 1))
-    _fill(workbook[title], grid[:height, :width], block.rows.start, block.columns.start)
+    grid, top, left = grid[:height, :width], block.rows.start, block.columns.start
+    _fill(workbook[title], grid, top, left)
     content = _content_of(workbook)
+    if zipfile.is_zipfile(path):
+        from .formulas import with_stored_values
+
+        written = slice(top, top + len(grid)), slice(left, left + grid.shape[1])
+        content = with_stored_values(content, path.read_bytes(), workbook, title, written)
     if is_lossy:
-        keep_copy(path, "has charts, formulas or formatting that xlswrite cannot carry over")
+        keep_copy(path, "has charts or formatting that xlswrite cannot carry over")
     if path.suffix.lower() == ".xls" and (is_lossy or not path.exists()):
         checks.warn(f"{path} is written in the .xlsx format. Excel will ask before it opens it.")
     write_file(path, content, overwrite=True)

@@ -102,7 +102,7 @@ def _from_class_numbers(
         if wrong.any():
             raise ValueError(
                 f"{name} must hold class numbers from 1 to {highest:,}, but position "
-                f"{wrong.argmax()} has {labels[wrong.argmax()]:g}"
+                f"{checks.position(wrong.argmax())} has {labels[wrong.argmax()]:g}"
             )
     numbers = [argument.labels.astype(np.int64) for argument in given]
     if names:

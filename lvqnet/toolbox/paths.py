@@ -7,16 +7,17 @@ from typing import Any, ClassVar
 
 from .. import checks
 from ..checks.matrices import read_only
+from ..text.dialect import worded
 from .mode import Mode
 
 _FIXED = "an LVQ network's layers and connections are fixed"
 _INSTEAD = {
     **dict.fromkeys(["b", "biases", "biasconnect"], "an LVQ network has no biases"),
-    "outputs": "the number of classes is len(net.W32)",
+    "outputs": "net.W32 has a row for each class",
     "layers": "the size is net.hiddenSize, which newlvq or lvqnet sets",
     **dict.fromkeys(["numinputs", "numlayers", "numoutputs"], _FIXED),
     **dict.fromkeys(["inputconnect", "layerconnect", "outputconnect"], _FIXED),
-    "numweightelements": "use net.W21.size + net.W32.size",
+    "numweightelements": "count the entries of net.W21 and net.W32",
     "plotfcns": "call the plots yourself, as in plotperform(tr)",
     **dict.fromkeys(
         ["adaptparam", "derivfcn", "efficiency", "initparam", "performparam", "name", "userdata"],
@@ -35,6 +36,13 @@ def _property_named(owner: str, name: str, known: Sequence[str], any_case: bool)
     raise checks.no_such_name(owner, name, known)
 
 
+def _entry(title: str, *place: object) -> str:
+    """Write a cell's entry: IW[1, 1] in Python, and IW{1,1} in a script."""
+    return worded(
+        f"{title}[{checks.listed(place)}]", octave=f"{title}{{{checks.listed(place, ',')}}}"
+    )
+
+
 class Cell:
     """A MATLAB cell array of which only entry {row, 1} is of use."""
 
@@ -45,14 +53,13 @@ class Cell:
         read: Callable[[], Any],
         write: Callable[[Any], None] | None = None,
     ) -> None:
-        self._title, self._row, self._read, self._write = title, row, read, write
+        self.title, self._row, self._read, self._write = title, row, read, write
 
     def _check(self, key: object) -> None:
         if key not in (self._row, (self._row, 1)):
-            raise IndexError(
-                f"there is only {self!r} (MATLAB's numbering), "
-                f"got {self._title}[{str(key).strip('()')}]"
-            )
+            given = _entry(self.title, *(key if isinstance(key, tuple) else [key]))
+            numbering = worded(" (MATLAB's numbering)", octave="")
+            raise IndexError(f"there is only {self!r}{numbering}, got {given}")
 
     def __getitem__(self, key: object) -> Any:
         self._check(key)
@@ -66,10 +73,10 @@ class Cell:
 
     def __iter__(self) -> Iterator[Any]:
         # Without this, Python would try index 0 and find the cell empty.
-        raise TypeError(f"{self._title} is a cell array: use {self!r}")
+        raise TypeError(f"{self.title} is a cell array: use {self!r}")
 
     def __repr__(self) -> str:
-        return f"{self._title}[{self._row}, 1]"
+        return _entry(self.title, self._row, 1)
 
 
 class _View:
@@ -162,13 +169,14 @@ class MatlabPaths:
     @property
     def inputs(self) -> Cell:
         """inputs[1] leads to processFcns, processSettings, range and size."""
-        return Cell("inputs", 1, lambda: _InputSettings("inputs[1]", self, self._mode.ignores_case))
+        view = _InputSettings(_entry("inputs", 1), self, self._mode.ignores_case)
+        return Cell("inputs", 1, lambda: view)
 
     @property
     def inputWeights(self) -> Cell:
         """inputWeights[1, 1] leads to learnFcn, learnParam and initFcn."""
         view = _WeightSettings(
-            "inputWeights[1, 1]", self, self._mode.ignores_case, weightFcn="negdist"
+            _entry("inputWeights", 1, 1), self, self._mode.ignores_case, weightFcn="negdist"
         )
         return Cell("inputWeights", 1, lambda: view)
 
@@ -177,7 +185,7 @@ class MatlabPaths:
         """layerWeights[1, 1] belongs to no connection, so what a script sets there is dropped."""
         nothing = SimpleNamespace(learnFcn="", learnParam=SimpleNamespace(), initFcn="")
         view = _WeightSettings(
-            "layerWeights[1, 1]", nothing, self._mode.ignores_case, weightFcn="dotprod"
+            _entry("layerWeights", 1, 1), nothing, self._mode.ignores_case, weightFcn="dotprod"
         )
         return Cell("layerWeights", 1, lambda: view)
 

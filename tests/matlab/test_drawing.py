@@ -83,7 +83,7 @@ def test_ploterrhist_stacks_named_sets_and_leaves_out_nan():
         (plotvec, [X, [1, 2, 2], "?"], "marker must be one of"),
         (plotpv, [X, [1, 2, 2]], "plotvec"),
         (plotpv, [X, [1, 0, 0], [0, 1]], "V must be"),
-        (plottrainstate, [None], "tr must be the record"),
+        (plottrainstate, [None], "tr must be.*train"),
         (ploterrhist, [X, X], "errors and names in turn"),
         (ploterrhist, [[np.inf]], "finite"),
     ],

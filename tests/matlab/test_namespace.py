@@ -9,7 +9,7 @@ from support import ROOT, TEN_P, TEN_T, output_of
 
 import lvqnet
 import lvqnet.matlab as m
-from lvqnet.matlab.not_offered import INSTEAD
+from lvqnet.matlab.not_offered import NOT_IN_PYTHON
 
 
 def star_import():
@@ -22,7 +22,7 @@ def test_it_has_every_top_level_name_and_the_top_level_gains_none():
     names = star_import()
     assert set(lvqnet.__all__) < set(names)
     assert names["Network"] is lvqnet.Network
-    assert not {"randn", "randi", "crossvalind", "plotpv", *INSTEAD} & set(lvqnet.__all__)
+    assert not {"randn", "randi", "crossvalind", "plotpv", *NOT_IN_PYTHON} & set(lvqnet.__all__)
 
 
 def test_importing_it_changes_nothing_at_the_top_level():

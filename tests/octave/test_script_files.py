@@ -1,5 +1,8 @@
 """What scripts read and write: MAT files, workbooks and figures."""
 
+import io
+import re
+import zipfile
 from pathlib import Path
 
 import matlab_like
@@ -13,6 +16,7 @@ from openpyxl.chart import BarChart
 from support import ROOT, ten_point_net
 
 import lvqnet
+from lvqnet.octave.files import Note
 from lvqnet.octave.wire import decode, encode
 from lvqnet.octave.workbooks import readmatrix, xlsread, xlswrite
 
@@ -24,6 +28,7 @@ def test_save_and_load():
     lvqnet.save(ten_point_net(epochs=12), "from_python.mat")
     Path("2 rows.txt").write_text("1 2\n3 4\n")
     Path("Data").mkdir()
+    Path("hdf5.mat").write_bytes(hdf5 := b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400))
     passes(
         TEN_POINTS
         + r"""
@@ -56,7 +61,11 @@ assert(size(sim(train(theirs.net, P, T), P)), [2 10]);
 """
         + fails("save one nothing", "no variable 'nothing'")
         + fails("load missing", "missing")
+        + fails("save hdf5 P -append", "cannot append.*v7.3")
+        + fails("save one P -append -v4", "cannot append")
+        + fails("save one.mat P -append -ascii", "cannot append")
     )
+    assert [path.read_bytes() for path in Path().glob("hdf5*")] == [hdf5]
     assert not Path("one").exists()
     assert np.array_equal(lvqnet.load("one").W21, lvqnet.load("everything", "s(2).nets{2}").W21)
 
@@ -69,7 +78,7 @@ def test_a_network_that_matlab_saved_is_never_lost():
     for name in "a", "b", "c", "d", "e", "sub/plain":
         Path(name).parent.mkdir(exist_ok=True)
         Path(f"{name}.mat").write_bytes(original)
-    Path("net_original_1.mat").write_text("an earlier copy")
+    Path("net_original_1.mat").write_text("an earlier copy, so that the next is number 2")
     scipy.io.savemat("plain.mat", {"x": 1})
     result = passes(
         """
@@ -84,10 +93,14 @@ copyfile('plain.mat', 'sub');
 movefile('plain.mat', 'c.mat');
 fclose(fopen('d.mat', 'w'));
 x = 1; save e.mat x -ascii
+delete('*.mat'); delete('*.mat', 'a_original_1.mat');
+movefile('*.mat', 'away'); delete('away/*');
+assert(~copyfile('missing', 'sub') && copyfile('sub', 'both') && movefile('both', 'moved'));
 """
     )
     copies = {path.as_posix(): path.read_bytes() for path in Path().rglob("*_original_*")}
-    assert copies.pop("net_original_1.mat") == b"an earlier copy"
+    assert Path("moved/plain.mat").exists() and not Path("both/plain.mat").exists()
+    copies = {name: data for name, data in copies.items() if Path(name).parent.name in ("", "sub")}
     names = ["net_original_2.mat", *(f"{x}_original_1.mat" for x in [*"abcde", "sub/plain"])]
     assert copies == dict.fromkeys(names, original)
     assert "kept as" in result.stderr and "net_original_2.mat" in result.stderr
@@ -121,6 +134,8 @@ def test_reading_workbooks_and_text(workbook):
     assert same(next(xlsread("book.xlsx", "C3:B3")), [[1, 2.5]])
     Path("t.csv").write_bytes("größe;b\r\n1;2\r\n\r\n;4\r\n\r\n".encode("cp1252"))
     assert same(readmatrix("t.csv"), [[1, 2], [NAN, 4]])
+    Path("t.csv").write_text("a;b\n1,5;2\n-0,25;4\n")
+    assert same(next(xlsread("t.csv")), [[1.5, 2], [-0.25, 4]])
     with pytest.raises(ValueError, match=r"no sheet 'Third'\. It has: Sheet, Second"):
         next(xlsread("book.xlsx", "Third"))
     with pytest.raises(ValueError, match="past the limit"):
@@ -135,23 +150,51 @@ def test_xlswrite_keeps_the_rest_and_copies_what_it_would_lose(workbook):
     assert next(xlsread("book.xlsx")).shape == (2, 2)
     assert not list(Path().glob("*original*"))
 
-    workbook.active["F1"] = "=B3*2"
-    workbook.save("formula.xlsx")
-    workbook.active["F1"] = None
     workbook.active.add_chart(BarChart())
     workbook.save("chart.xlsx")
-    for name in "formula", "chart":
-        before = Path(f"{name}.xlsx").read_bytes()
-        xlswrite(f"{name}.xlsx", np.ones((1, 1)))
-        xlswrite(f"{name}.xlsx", np.zeros((1, 1)))
-        assert [copy.read_bytes() for copy in Path().glob(f"{name}_original*")] == [before]
+    before = Path("chart.xlsx").read_bytes()
+    with pytest.warns(Note, match="kept as chart_original_1"):
+        xlswrite("chart.xlsx", np.ones((1, 1)))
+    xlswrite("chart.xlsx", np.zeros((1, 1)))
+    assert [copy.read_bytes() for copy in Path().glob("chart_original*")] == [before]
+
+
+def workbook_with_formulas():
+    """Each formula has a stored value, as it has once a spreadsheet program has saved it."""
+    stored = {"A1*2": "><v>2.5", "B1+A2": "><v>4", '"a"': ' t="str"><v>a&lt;', "1=1": ' t="b"><v>1'}
+    book = openpyxl.Workbook()
+    book.active.append([1.25, "=A1*2", "=B1+A2", '="a"', "=1=1"])
+    book.active.append([1.5, 0, 0])
+    book.save(file := io.BytesIO())
+    with zipfile.ZipFile(file) as source, zipfile.ZipFile("sums.xlsx", "w") as target:
+        for name in source.namelist():
+            text = source.read(name).decode()
+            for formula, value in stored.items():
+                kind, number = value.split(">", 1)
+                bare = rf"><f>{re.escape(formula)}</f><v ?(/>|></v>)"
+                text = re.sub(bare, f"{kind}><f>{formula}</f>{number}</v>", text)
+            target.writestr(name, text)
+
+
+def test_xlswrite_keeps_formulas_with_their_values_unless_it_changes_them():
+    workbook_with_formulas()
+    for place in ("Results", "A1"), ("Results", "A1"), ("Sheet", "H1"):
+        xlswrite("sums", np.ones((2, 2)), *place)
+        assert [*xlsread("sums", "A1:E1")][2].tolist() == [[1.25, 2.5, 4, "a<", True]]
+    assert openpyxl.load_workbook("sums.xlsx").active["C1"].value == "=B1+A2"
+    xlswrite("sums", np.zeros((1, 1)), "Sheet", "A1")
+    values = openpyxl.load_workbook("sums.xlsx", data_only=True).active.values
+    assert next(values)[:4] == (0, None, None, "a<")
+    assert not list(Path().glob("*original*"))
+    with pytest.raises(ValueError, match=r"no value for the formula =A1\*2"):
+        next(xlsread("sums"))
 
 
 def test_xlswrite_into_an_old_workbook_keeps_its_values_and_a_copy():
     before = (ROOT / "tests" / "data" / "flowers_by_xlwt.xls").read_bytes()
     Path("old.xls").write_bytes(before)
     *_, cells = xlsread("old")
-    with pytest.warns(UserWarning, match=r"written in the \.xlsx format"):
+    with pytest.warns(UserWarning, match=r"written in the \.xlsx format|kept as"):
         xlswrite("old", ["ab", "cd"], "New")
     assert [*xlsread("old")][2].tolist() == cells.tolist()
     assert [*xlsread("old", "New")][1].tolist() == [["a", "b"], ["c", "d"]]

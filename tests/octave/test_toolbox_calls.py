@@ -196,8 +196,9 @@ def test_errors_and_warnings_are_octaves_own_in_matlabs_spelling():
         + fails("sim(net, P')", r"^sim: .*pass P'")
         + fails("net.IW{2, 2}", r"only IW\{1,1\}, got IW\{2,2\}")
         + fails("train(net, [P(:, 1:9), [NaN; 1]], T)", r"sample 10 has NaN.*P\(1, 10\)")
+        + fails("xlsread('results.T.csv')", r"no file results\.T\.csv$")
+        + "net.classNames = {'None', 'True'}; assert(strfind(evalc('net'), 'None') > 0);"
         + fails("lvqnet(-2)", "got -2$")
-        + fails("ind2vec([1 0])", "position 2 has 0")
         + fails("net.trainParam.epoch = 3", "Did you mean 'epochs'")
         + fails("net.layers{1}.size = 3", "read-only")
         + fails("[a, b] = minmax(P)", "too many output arguments")

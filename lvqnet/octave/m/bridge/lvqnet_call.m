@@ -31,8 +31,8 @@ while is_waiting
         is_waiting = false;
     elseif head(2) == 2  % a warning
         warnings = [warnings, outputs];
-    else
-        fprintf('%s', outputs{1});
+    else  % a stream's number, and text for it
+        fprintf(outputs{1}, '%s', outputs{2});
     end
 end
 for text = warnings

@@ -11,9 +11,7 @@ if isempty(session)
     session.home = fileparts(fileparts(mfilename('fullpath')));
     session.folders = {fullfile(session.home, 'toolbox'), fullfile(session.scratch, 'stubs')};
     % Octave's own functions, taken before ours of the same names hide them.
-    session.copyfile = @copyfile;
     session.delete = @delete;
-    session.movefile = @movefile;
 end
 result = session;
 end

@@ -1,8 +1,9 @@
 function delete(varargin)
-% Octave's delete. A file with a network that MATLAB saved is copied first.
+% Python deletes files, and Octave graphics.
 
 if iscellstr(varargin)
-    lvqnet_call('lvqnet_protect', 0, {varargin});
+    lvqnet_call('lvqnet_delete', 0, varargin);
+else
+    feval(lvqnet_session().delete, varargin{:});
 end
-feval(lvqnet_session().delete, varargin{:});
 end

@@ -1,7 +1,0 @@
-function varargout = copyfile(source, varargin)
-% Octave's copyfile. A file with a network that MATLAB saved is copied before it is replaced.
-
-target = [varargin, {'.'}];
-lvqnet_call('lvqnet_protect', 0, {target{1}, source});
-[varargout{1:nargout}] = feval(lvqnet_session().copyfile, source, target{1}, varargin{2:end});
-end
