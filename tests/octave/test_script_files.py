@@ -190,6 +190,7 @@ def test_xlswrite_keeps_formulas_with_their_values_unless_it_changes_them():
         next(xlsread("sums"))
 
 
+@pytest.mark.filterwarnings("ignore:.*decimal comma")
 def test_xlswrite_into_an_old_workbook_keeps_its_values_and_a_copy():
     before = (ROOT / "tests" / "data" / "flowers_by_xlwt.xls").read_bytes()
     Path("old.xls").write_bytes(before)
