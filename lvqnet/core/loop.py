@@ -1,4 +1,4 @@
-"""Training: present the samples epoch after epoch, and measure the error after each."""
+"""Training: present the samples epoch after epoch, measure the error, and keep the best W21."""
 
 import math
 import time
@@ -36,6 +36,7 @@ class Epoch(NamedTuple):
     number: int
     layers: Layers
     winners: Ints
+    error: float  # on the validation set or, if there is none, on the training set
 
 
 def present(
@@ -76,12 +77,13 @@ class Record:
     val_fail: list[int] = field(default_factory=list)
     time: list[float] = field(default_factory=list)
     start: Epoch = field(init=False)
+    best: Epoch = field(init=False)  # the trained epoch with the lowest error; till then, the start
     last: Epoch = field(init=False)
     before_last: Epoch = field(init=False)
     stop: str | None = None
 
-    def add(self, layers: Layers, winners: Ints, errors: Sequence[float], seconds: float) -> None:
-        """Note an epoch that has just ended."""
+    def add(self, layers: Layers, winners: Ints, errors: Sequence[float], seconds: float) -> Epoch:
+        """Note an epoch that has just ended, and return it with a copy of its weights."""
         number, (perf, vperf, tperf) = len(self.perf), errors
         self.perf.append(perf)
         self.vperf.append(vperf)
@@ -94,15 +96,11 @@ class Record:
         else:
             self.val_fail.append(self.val_fail[-1] + (vperf > self._lowest_vperf))
 
-        epoch = Epoch(number, layers.copy(), winners)
+        epoch = Epoch(number, layers.copy(), winners, perf if math.isnan(vperf) else vperf)
         if number == 0:
             self.start = self.last = epoch
         self.before_last, self.last = self.last, epoch
-
-    def score(self, epoch: Epoch) -> float:
-        """Return the validation error or, with no validation set, the training error."""
-        vperf = self.vperf[epoch.number]
-        return self.perf[epoch.number] if math.isnan(vperf) else vperf
+        return epoch
 
 
 def overflowed(W21: Floats) -> bool:
@@ -182,12 +180,15 @@ class Run:
         training, start = samples.sets[0], self.clock()
         while True:
             winners = self.winners(layers, samples.P)
-            record.add(layers, winners, self.errors(layers, winners, samples), self.clock() - start)
-            yield record.last
+            errors = self.errors(layers, winners, samples)
+            epoch = record.add(layers, winners, errors, self.clock() - start)
+            if epoch.number <= 1 or epoch.error < record.best.error:  # the earliest wins a tie
+                record.best = epoch
+            yield epoch
             record.stop = plan.reason_to_stop(record) or record.stop  # a watcher can stop it too
             if record.stop:
                 return
-            order, rates = plan.order(training), plan.rates(len(training), record.last.number)
+            order, rates = plan.order(training), plan.rates(len(training), epoch.number)
             yield from present(layers, self.rule, samples, order, rates)
             if plan.diverged(layers.W21):
                 record.stop = "diverged"  # this epoch is dropped

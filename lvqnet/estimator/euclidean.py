@@ -38,6 +38,8 @@ _UPDATES, _MOST_EPOCHS = 200_000, 100  # for epochs="auto"
 _UPDATES_AT_FULL_RATE = 15_000  # on noisy data, many more let the prototypes drift away
 _PERSISTENCES = (0.5, 0.0)  # GLVQ's. The first helps on badly scaled inputs, and harms on overlap
 _SETTLING_UPDATES = 300  # a prototype; after these, partial_fit's rate has halved
+# Where classes overlap, OLVQ1's own rates stay at their cap, which must soon fall to LVQ1's rate.
+_OLVQ1_SETTLING = 5
 _RECENT = 500  # samples, on which partial_fit keeps the temperature right
 
 
@@ -135,7 +137,7 @@ class LVQClassifier(PrototypeClassifier):
         nets = [self._network(layers, data, box_of(data.P), scaling, x) for x in _PERSISTENCES]
         for net in nets:
             # No goal: the margins go on improving after the last mistake is gone.
-            net.trainParam = {"epochs": epochs, "goal": None}
+            net.trainParam = {"epochs": epochs, "goal": None, "showWindow": False}
             if _is_auto(self.learning_rate) and "lr" in net.learnParam:
                 net.learnParam.lr /= max(1, epochs * Q / _UPDATES_AT_FULL_RATE) ** 0.5
         if nets[0].learnParam == nets[1].learnParam:
@@ -162,11 +164,8 @@ class LVQClassifier(PrototypeClassifier):
                 f"dict or None, got {self.class_weight!r}"
             )
         before: Network | None = getattr(self, "network_", None)
-        if self._is_more_of_the_same(X, y, classes):
-            samples, labels, known = np.asarray(X, float), np.asarray(y), self.classes_
-        else:
-            samples, labels = self._training_set(X, y, reset=before is None)
-            known = self._known_classes(labels, classes)
+        samples, labels = self._training_set(X, y, reset=before is None)
+        known = self._known_classes(labels, classes)
         if before is None:
             batch, _ = self._begin(samples, labels, known, sample_weight, scale=False)
         else:
@@ -182,7 +181,8 @@ class LVQClassifier(PrototypeClassifier):
 
         net = self._ready_for(batch, known, before)
         if self.decay != "none" and "lr" in net.learnParam:
-            net.learnParam.lr /= 1 + self._updates / (_SETTLING_UPDATES * net.hiddenSize)
+            settling = _OLVQ1_SETTLING if net.learnFcn == "learnolv1" else _SETTLING_UPDATES
+            net.learnParam.lr /= 1 + self._updates / (settling * net.hiddenSize)
         self._adopt(after_one_pass(net, batch, self._stream), batch, known)
         self._updates += len(batch.targets)
         self._is_closed |= classes is not None
@@ -268,25 +268,6 @@ class LVQClassifier(PrototypeClassifier):
             evidence = tuple(map(np.hstack, zip(self._recent, evidence, strict=True)))
         self.network_, self.classes_ = with_temperature(net, calibrate(*evidence)[0]), classes
         self._recent = tuple(part[..., -_RECENT:] for part in evidence)
-
-    def _is_more_of_the_same(self, X: Any, y: Any, classes: Any) -> bool:
-        """Whether a batch is plainly fine. scikit-learn's checks double a small one's time."""
-        if type(X) is not np.ndarray or not isinstance(y, np.ndarray | list):
-            return False
-        if not hasattr(self, "network_") or hasattr(self, "feature_names_in_"):
-            return False
-        labels, known = np.asarray(y), self.classes_
-        return (
-            X.dtype.kind in "iuf"
-            and labels.ndim == 1
-            and X.shape == (len(labels), self.n_features_in_)
-            and labels.dtype.kind == known.dtype.kind != "O"
-            and not np.ma.is_masked(y)
-            and 0 < len(labels) <= 1000
-            and set(labels.tolist()) <= set(known.tolist())
-            and (classes is None or np.array_equal(classes, known))
-            and bool(np.isfinite(X).all())
-        )
 
     def _known_classes(self, labels: Labels, classes: ArrayLike | None) -> Labels:
         groups = [self.classes_] if hasattr(self, "network_") else []

@@ -1,7 +1,6 @@
 """How `LVQClassifier` starts its network, and trains it as `train` and `adapt` do."""
 
-from collections import deque
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,19 +9,27 @@ from ..checks import matrices
 from ..core.arrays import Floats, Ints
 from ..core.layers import Layers
 from ..fitting.outliers import outliers, standardising
-from ..fitting.rare_classes import RARE_REMEDIES, lost_class_faults, mistakes, rescue_lost_classes
+from ..fitting.rare_classes import rescue_lost_classes
 from ..random.stream import Stream, permutation
 from ..toolbox.data import Labelled
-from ..toolbox.diagnosis import Fault, warn_of
+from ..toolbox.diagnosis import (
+    Fault,
+    class_faults,
+    run_faults,
+    verdict_on,
+    warn_of,
+    without_warnings,
+)
+from ..toolbox.magnitudes import divergence_test
 from ..toolbox.network import Network, layers_of, scaled, unscaled, with_layers
 from ..toolbox.ranges import at_middle, box_of
 from ..toolbox.scaling import Scaling, std_settings
 from ..toolbox.settings import STARTS
 from ..toolbox.starts import on_foreign_ground, place_despite_outliers
-from ..toolbox.trainer import Trainer
-from ..toolbox.training import adapt
+from ..toolbox.training import adapt, train
 
-_REMEDIES = RARE_REMEDIES | {"start": "A lower learning_rate, or another rule, may do better."}
+_ADVICE = "A lower learning_rate, or another rule, may do better."
+_REMEDIES = dict.fromkeys(["overlap", "no gain"], _ADVICE)
 
 
 def standard_scaling(P: Floats) -> Scaling:
@@ -80,12 +87,6 @@ def _given_start(init: Any, counts: Ints, R: int) -> Floats:
     return W21
 
 
-class _Result(NamedTuple):
-    net: Network
-    outputs: Ints
-    mistakes: float
-
-
 def best_trained(starts: list[Network], data: Labelled, stream: Stream) -> Network:
     """Train networks that differ only in their settings, and return the one with fewest mistakes.
 
@@ -93,27 +94,24 @@ def best_trained(starts: list[Network], data: Labelled, stream: Stream) -> Netwo
     """
     seen = data._replace(P=scaled(starts[0], data.P))  # as the competitive layer sees them
     usual = data.subset(~outliers(seen.P, data.targets))  # an outlier would throw a neuron far off
+    net, least = starts[0], np.inf
+    with without_warnings():
+        for start in starts:
+            trained, tr = train(start, usual, rng=stream)
+            if tr.best_perf < least:
+                net, least = trained, tr.best_perf
+            if least == 0:
+                break
 
-    def judged(net: Network) -> _Result:
-        layers = layers_of(net).copy()
-        outputs = rescue_lost_classes(layers, seen, layers.outputs(engine.winners(layers, seen.P)))
-        return _Result(with_layers(net, layers, tr=net.tr), outputs, mistakes(data, outputs))
-
-    results, faults = [], []
-    for start in starts:
-        trainer = Trainer(start, usual, stream)
-        deque(trainer.events(), 0)
-        results.append(judged(trainer.network_at(trainer.kept())))
-        if results[-1].mistakes == 0:
-            break
-    best = min(results, key=lambda result: result.mistakes)
-    untrained = judged(starts[0])
-    is_unmoved = np.array_equal(best.net.W21, untrained.net.W21)  # as after an early divergence
-    if best.mistakes > untrained.mistakes or (is_unmoved and trainer.diverged):
+    faults = run_faults(net, failed=False)
+    if verdict_on(net.tr).worsened:
         text = "Training did not improve on the start, so the prototypes are those of the start."
-        best, faults = untrained, [Fault(text, "start")]
-    warn_of(faults + lost_class_faults(data, best.outputs), _REMEDIES)
-    return best.net
+        net, faults = starts[0], [Fault(text, "no gain")]
+    layers = layers_of(net).copy()
+    outputs = rescue_lost_classes(layers, seen, layers.outputs(engine.winners(layers, seen.P)))
+    net = with_layers(net, layers, tr=net.tr)
+    warn_of(faults + class_faults(net, data.targets, outputs, "rare class"), _REMEDIES)
+    return net
 
 
 def range_of(net: Network) -> Floats:
@@ -134,4 +132,11 @@ def after_one_pass(net: Network, batch: Labelled, stream: Stream) -> Network:
     side = (high - low).max() or np.inf
     P = unscaled(net, scaled(net, batch.P[:, order]).clip(low - side, high + side))
     adapted = adapt(net, Labelled(P, batch.targets[order], batch.S2))
-    return with_layers(adapted, layers_of(adapted), ranges=box_of(np.hstack([range_of(net), P])))
+    ranges = box_of(np.hstack([range_of(net), P]))
+    box = scaled(net, ranges)
+    if divergence_test(box, net.W21, box, sides=1)(adapted.W21):
+        raise OverflowError(
+            "partial_fit diverged: this batch pushed a prototype out of the data's range, by more "
+            f"than that range. The prototypes are left as they were before it. {_ADVICE}"
+        )
+    return with_layers(adapted, layers_of(adapted), ranges=ranges)

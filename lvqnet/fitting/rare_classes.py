@@ -2,20 +2,15 @@
 
 import numpy as np
 
-from .. import checks, engine
+from .. import engine
 from ..core.arrays import Floats, Ints
 from ..core.layers import Layers
 from ..toolbox.data import Labelled
-from ..toolbox.diagnosis import REMEDIES, Fault
+from ..toolbox.diagnosis import lost_classes
 
 _BUDGET = 0.005  # the accuracy that all rescues together may cost
 _LEAD = 0.95  # a rescued prototype ends at this share of its rival's distance
 _MOST_CLASSES, _MOST_SAMPLES = 10, 200  # that are tried; each class costs a pass over the data
-
-RARE_REMEDIES = REMEDIES | {
-    "rare class": "If a label is misspelt, correct it. If the class matters, give its samples "
-    "more weight, or add inputs that tell it apart."
-}
 
 
 def rescue_lost_classes(layers: Layers, data: Labelled, outputs: Ints) -> Ints:
@@ -24,35 +19,20 @@ def rescue_lost_classes(layers: Layers, data: Labelled, outputs: Ints) -> Ints:
     `outputs` are the classes that the layers now give. Return the new ones.
     """
     budget = _BUDGET * len(outputs)  # in samples
-    for k in _lost_classes(data, outputs)[:_MOST_CLASSES].tolist():
+    for k in lost_classes(data.targets, outputs)[:_MOST_CLASSES].tolist():
         if (moved := _moved_to_win(layers, k, data.P[:, data.targets == k])) is None:
             continue
         new_outputs = moved.outputs(engine.winners(moved, data.P))
         # On new data, expect one sample fewer to be won, and one more to be taken from others.
-        cost = 2 + mistakes(data, new_outputs) - mistakes(data, outputs)
+        cost = 2 + _mistakes(data, new_outputs) - _mistakes(data, outputs)
         if cost <= budget:
             layers.W21, outputs, budget = moved.W21, new_outputs, budget - cost
     return outputs
 
 
-def lost_class_faults(data: Labelled, outputs: Ints) -> list[Fault]:
-    """Name the classes that win none of their own samples, if there are any."""
-    if not len(lost := _lost_classes(data, outputs).tolist()):
-        return []
-    names = checks.listed(f"class {data.classNames[k - 1] if data.classNames else k}" for k in lost)
-    text = f"No training sample of {names} is classified correctly: they lie among other classes."
-    return [Fault(text, "rare class")]
-
-
-def mistakes(data: Labelled, outputs: Ints) -> float:
+def _mistakes(data: Labelled, outputs: Ints) -> float:
     """Count the wrong outputs, each by its sample's weight."""
     return float(np.average(outputs != data.targets, weights=data.weights)) * len(outputs)
-
-
-def _lost_classes(data: Labelled, outputs: Ints) -> Ints:
-    """Return the classes that win none of their own samples."""
-    wins = np.bincount(data.targets, data.targets == outputs)
-    return np.flatnonzero((np.bincount(data.targets) > 0) & (wins == 0))
 
 
 def _moved_to_win(layers: Layers, k: int, members: Floats) -> Layers | None:

@@ -15,14 +15,14 @@ from ..core.layers import Layers
 from ..random.stream import Seed, Stream, stream_for
 from ..text.progress import ProgressBar
 from ..toolbox.data import Labelled, labelled
-from ..toolbox.diagnosis import warn_of
+from ..toolbox.diagnosis import class_faults, warn_of
 from ..toolbox.network import Network, blank, with_layers
 from ..toolbox.ranges import box_of
 from ..toolbox.table import Table
 from .arguments import prototype_counts, relative, sample_weights, without_copies
 from .gmlvq import nearest_classes
 from .outliers import IN_COLUMNS, refuse_fill_values, standardising
-from .rare_classes import RARE_REMEDIES, lost_class_faults, rescue_lost_classes
+from .rare_classes import rescue_lost_classes
 from .recipes import candidates
 from .threads import own_threads
 from .tuning import FOLDS, Fitter
@@ -126,10 +126,11 @@ def fit_metric(
     W21.clip(*box.T, out=W21)  # undoing the standardising rounds
     learned = Metric(_widened(_triangular(model.omega), varies) / scale, scale, temperature)
     layers = Layers(W21, classes, data.S2, np.zeros(len(W21)), learned)
-    warn_of(lost_class_faults(data, rescue_lost_classes(layers, data, outputs)), RARE_REMEDIES)
+    outputs = rescue_lost_classes(layers, data, outputs)
 
     net = with_layers(blank(len(W21)), layers, ranges=box)
     net.inputNames, net.classNames, net.coding = data.inputNames, data.classNames, data.coding
+    warn_of(class_faults(net, data.targets, outputs, "rare class"))
     return net
 
 

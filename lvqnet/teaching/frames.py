@@ -89,7 +89,7 @@ def _closing(trainer: Trainer) -> list[Moment]:
 
     def named(epoch: loop.Epoch) -> str:
         name = f"epoch {epoch.number}" if epoch.number else "the start"
-        return f"{name} ({measure} {record.score(epoch):.3g})"
+        return f"{name} ({measure} {epoch.error:.3g})"
 
     stop = f"Training stops, with tr.stop = {record.stop!r}"
     if trainer.diverged and record.stop != "diverged":  # MATLAB's mode trains on

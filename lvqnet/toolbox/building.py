@@ -13,7 +13,9 @@ from ..checks import matrices
 from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS, Layers
 from ..random.stream import Stream, stream_for
+from ..text.dialect import worded
 from .data import Labelled, labelled
+from .diagnosis import TrainingWarning
 from .mode import MATLAB, Mode, mode_for
 from .network import (
     Network,
@@ -290,9 +292,10 @@ def _mended(matlab_counts: Ints, shares: Floats, S1: int) -> Ints:
     changed = np.flatnonzero(counts != matlab_counts).tolist()
     if changed:
         changes = (f"class {k + 1} gets {counts[k]}, not {matlab_counts[k]}" for k in changed)
-        checks.warn(
+        remedy = worded("as_matlab=True", octave="MATLAB's mode")
+        warning = TrainingWarning(
             f"MATLAB's rounding would leave one of the {S1} neurons without a class, or a class "
-            f"without a neuron. So {checks.listed(changes, '; ')}. as_matlab=True keeps MATLAB's "
-            "counts."
+            f"without a neuron. So {checks.listed(changes, '; ')}. {remedy} keeps MATLAB's counts."
         )
+        checks.warn(warning)
     return counts

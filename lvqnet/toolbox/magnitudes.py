@@ -57,19 +57,25 @@ def require_measurable(P: Floats, W21: Floats | None = None, mode: Mode = SAFE) 
         checks.warn(fault)
 
 
-def divergence_test(P: Floats, start: Floats) -> Callable[[Floats], bool]:
-    """Return a test of whether a weight has overflowed, or run far from the data and the start."""
-    start = start.copy()
+def divergence_test(
+    P: Floats, start: Floats, home: Floats, sides: float = REACH
+) -> Callable[[Floats], bool]:
+    """Return a test of whether a weight has overflowed, or moved far out of a box.
+
+    The box holds P and the points `home`, and far is `sides` times its longest side.
+    """
+    start, home = start.copy(), home.copy()
 
     @cache
     def box(samples: int) -> tuple[Floats, Floats, float]:
-        ranges = box_of(np.column_stack([box_of(P[:, :samples]), start.T]))
-        return ranges[:, 0], ranges[:, 1], min(REACH * _longest_side(ranges), np.finfo(float).max)
+        ranges = box_of(np.column_stack([box_of(P[:, :samples]), home]))
+        return ranges[:, 0], ranges[:, 1], min(sides * _longest_side(ranges), np.finfo(float).max)
 
     def has_run_away(W21: Floats) -> bool:
-        if np.abs(W21 - start).max() <= box(_FEW)[2]:  # as nearly always, and without a pass over P
+        if np.abs(W21 - home[:, 0]).max() <= box(_FEW)[2]:  # as nearly always, with no pass over P
             return False
         low, high, reach = box(P.shape[1])
-        return not np.maximum(low - W21, W21 - high).max() <= reach
+        before, now = (np.maximum(low - W, W - high) for W in (start, W21))
+        return not (now <= np.maximum(before, reach)).all()
 
     return has_run_away

@@ -25,6 +25,8 @@ class TrainingRecord:
         Entry 0 is before training. `perf`, `vperf` and `tperf` are the mean squared errors of the
         training, validation and test sets (NaN for an empty set). `time` is in seconds.
     best_epoch, num_epochs : int
+    improved : bool
+        Whether some epoch beat the start, by the error that picks the best epoch.
     stop : str
         Why training ended; None in a callback's snapshot.
     trainInd, valInd, testInd : ndarray of int
@@ -49,6 +51,7 @@ class TrainingRecord:
     testInd: Ints
     hits: Ints
     target_shape: tuple[int, int]
+    ran_away: bool = False  # in MATLAB's mode, weights can diverge without stopping the run
 
     @property
     def epoch(self) -> Ints:
@@ -58,12 +61,27 @@ class TrainingRecord:
     def num_epochs(self) -> int:
         return len(self.perf) - 1
 
+    @property
+    def improved(self) -> bool:
+        errors = self.deciding_errors()
+        return bool(errors.min() < errors[0])
+
+    def deciding_errors(self) -> Floats:
+        """Return the errors that pick the best epoch: `vperf` or, without such a set, `perf`."""
+        return self.vperf if len(self.valInd) else self.perf
+
     def __getattr__(self, name: str) -> Any:
         if name in ("best_perf", "best_vperf", "best_tperf"):
             return float(getattr(self, name.removeprefix("best_"))[self.best_epoch])
         if name in _MASKS:
             return Cell(name, 1, lambda: self._mask(getattr(self, name.replace("Mask", "Ind"))))
-        known = ["epoch", "num_epochs", *_MASKS, *(field.name for field in fields(self))]
+        known = [
+            "epoch",
+            "num_epochs",
+            "improved",
+            *_MASKS,
+            *(field.name for field in fields(self)),
+        ]
         raise checks.no_such_name("tr", name, known)
 
     def _mask(self, positions: Ints) -> Floats:

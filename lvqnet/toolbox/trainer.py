@@ -69,7 +69,10 @@ class Trainer:
             place_neurons(net.initFcn, layers, training, stream, is_foreign)
         layers.W21 += 0.0  # -0.0 becomes 0.0, as it would in any update
 
-        self.has_run_away, self.diverged = divergence_test(data.P, layers.W21), False
+        # Over a stream of batches, each start may lie a little further out than the one before.
+        ranges = net.inputRange if single_pass else None
+        home = layers.W21.T if ranges is None else scaled(net, ranges)
+        self.has_run_away, self.diverged = divergence_test(data.P, layers.W21, home), False
         plan.min_epochs = mode.min_epochs
         if mode.stops_divergence:
             plan.diverged = self.has_run_away
@@ -88,8 +91,6 @@ class Trainer:
 
     def _note(self, epoch: Epoch) -> None:
         run = self.run
-        if epoch.number <= 1 or run.record.score(epoch) < run.record.score(self._best_trained):
-            self._best_trained: Epoch = epoch
         if not mode_of(self.net).stops_divergence:
             self.diverged = self.diverged or self.has_run_away(epoch.layers.W21)
         if epoch.number.bit_count() == 1 and epoch.number < run.plan.epochs:  # ever more seldom
@@ -123,8 +124,8 @@ class Trainer:
         On imbalanced data the untrained midpoint often scores best, so it does not count. Given
         weights count only after a divergence, so that a loop of short runs keeps learning.
         """
-        record, trained = self.run.record, self._best_trained
-        lead = record.score(trained) - record.score(record.start)
+        record, trained = self.run.record, self.run.record.best
+        lead = trained.error - record.start.error
         counts = record.stop == "diverged" if self.start == "given" else self.start != "midpoint"
         if counts and mode_of(self.net).start_competes:
             return record.start if lead > 0 else trained
@@ -155,6 +156,7 @@ class Trainer:
             testInd=samples.sets[2].copy(),
             hits=np.bincount(epoch.winners.take(samples.sets[0]), minlength=len(epoch.layers.W21)),
             target_shape=(epoch.layers.S2, len(samples.targets)),
+            ran_away=self.diverged and record.stop != "diverged",
         )
         is_untouched = self.start == "midpoint" and epoch.number == 0
         return with_layers(self.net, epoch.layers, tr=tr, waiting=is_untouched)

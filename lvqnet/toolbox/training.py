@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import cast
 
 from numpy.typing import ArrayLike
 
@@ -13,8 +12,7 @@ from ..random.stream import Seed, stream_for
 from ..text.progress import ProgressBar
 from . import diagnosis
 from .data import Labelled, labelled
-from .network import Network, as_network, with_layers
-from .record import TrainingRecord
+from .network import Network, as_network, mode_of, with_layers
 from .table import Table
 from .trainer import Trainer
 
@@ -53,7 +51,8 @@ def train(
     Warns
     -----
     UserWarning
-        If the run diverged, or the network never outputs a class that it was trained on.
+        If the run diverged, or a class wins none of its own training samples. Outside MATLAB's
+        mode, also if each of several epochs was worse than the start.
 
     Examples
     --------
@@ -87,8 +86,18 @@ def train(
     finally:
         bar.close()
     trained = trainer.network_at(trainer.kept())
-    diagnosis.warn_of(diagnosis.faults_of(trainer, cast(TrainingRecord, trained.tr).hits))
+    _warn_of_faults(trainer, trained)
     return trained
+
+
+def _warn_of_faults(trainer: Trainer, trained: Network) -> None:
+    kept, training = trainer.kept(), trainer.run.samples.sets[0]
+    # One epoch proves nothing: it may be a step of the caller's own loop.
+    is_judged = mode_of(trained).start_competes and trainer.run.record.last.number > 1
+    faults = diagnosis.run_faults(trained, is_judged and diagnosis.verdict_on(trained.tr).worsened)
+    targets, outputs = trainer.run.samples.targets[training], kept.layers.outputs(kept.winners)
+    cause = "midpoint" if trainer.start == "midpoint" else "lost class"
+    diagnosis.warn_of(faults + diagnosis.class_faults(trained, targets, outputs[training], cause))
 
 
 def _call_back(callback: Callable[[Network], object], trainer: Trainer, original: Network) -> None:
@@ -137,7 +146,7 @@ def adapt(net: Network, P: ArrayLike | Table | Labelled, T: ArrayLike | None = N
     trainer = Trainer(net, labelled(P, T, as_network(net)), stream_for(None), single_pass=True)
     layers = trainer.one_pass()
     if trainer.run.plan.diverged(layers.W21):
-        raise OverflowError(diagnosis.described([diagnosis.divergence(trainer)]))
+        raise OverflowError(diagnosis.described([diagnosis.divergence(trainer.net)]))
     if trainer.has_run_away(layers.W21):
-        diagnosis.warn_of([diagnosis.divergence(trainer)])
+        diagnosis.warn_of([diagnosis.divergence(trainer.net)])
     return with_layers(trainer.net, layers)

@@ -105,7 +105,9 @@ class TrainingSettings:
     trainParam = _group("trainParam", "When training stops, and which weights it returns.")
     divideParam = _group("divideParam", "The ratios or positions of the three sets.")
     initFcn = _one_of("initFcn", STARTS, "Where `init`, or a waiting network's data, put neurons.")
-    performFcn = _one_of("performFcn", ("mse",), 'The error measure: always "mse".')
+    performFcn = _one_of(
+        "performFcn", ("mse", "mae"), "What `perform` measures. Training uses mse."
+    )
 
     divideMode = _one_of("divideMode", ("sample",), "It has no effect.")
     adaptFcn = _one_of("adaptFcn", ("adaptwb", "trains"), "It has no effect.")

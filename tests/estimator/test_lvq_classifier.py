@@ -13,7 +13,6 @@ from lvqnet.core.rules import RULES
 from lvqnet.estimator import LVQClassifier
 
 X, y = load_iris(return_X_y=True)
-may_keep_the_start = pytest.mark.filterwarnings("ignore:Training did not improve")
 
 
 def model(**parameters):
@@ -66,7 +65,6 @@ def test_the_network_still_trains_and_then_has_no_temperature():
         probabilities(net, X.T)
 
 
-@may_keep_the_start
 @pytest.mark.parametrize("rule", RULES)
 def test_every_rule_learns(rule):
     assert model(rule=rule).fit(X, y).partial_fit(X, y).score(X, y) > 0.9
@@ -79,7 +77,8 @@ def test_the_datas_units_do_not_matter():
 
 def test_probabilities_are_a_softmax_of_the_negative_distances():
     fitted = model().fit(X, y)
-    expected = softmax(fitted.temperature_ * fitted.decision_function(X), axis=1)
+    distances = fitted.transform(X).reshape(150, 3, 3).min(axis=2)
+    expected = softmax(-fitted.temperature_ * distances, axis=1)
     assert np.allclose(fitted.predict_proba(X), expected)
 
 
@@ -123,7 +122,6 @@ def test_partial_fit_follows_a_change_of_parameters():
     assert np.array_equal(fitted.set_params(learning_rate=0).partial_fit(X, y).prototypes_, before)
 
 
-@may_keep_the_start
 @pytest.mark.parametrize("rule", [*RULES, lambda W21, W32, p, t: 0.001 * (W21 - p)])
 def test_no_rule_ends_worse_than_its_start(rule):
     data = overlapping(1000)
@@ -275,3 +273,30 @@ def test_a_parallel_search_equals_a_serial_one():
 def test_bad_parameters(parameters, message):
     with pytest.raises(ValueError, match=message):
         model(**parameters).fit(X, y)
+
+
+def five_overlapping_classes():
+    random = np.random.default_rng(0)
+    labels = random.integers(5, size=65_000)
+    samples = 0.5 * random.normal(size=(5, 4))[labels] + random.normal(size=(65_000, 4))
+    batches = [(samples[part], labels[part]) for part in np.split(np.arange(60_000), 150)]
+    return batches, (samples[60_000:], labels[60_000:])
+
+
+def test_olvq1_holds_on_a_long_stream_of_overlapping_classes():
+    (first, *others), test = five_overlapping_classes()
+    fitted = model(rule="learnolv1").partial_fit(*first)
+    at_first = fitted.score(*test)
+    for batch in others:
+        fitted.partial_fit(*batch)
+    assert fitted.score(*test) > at_first - 0.02 and np.abs(fitted.prototypes_).max() < 20
+
+
+def test_a_stream_that_leaves_the_data_is_stopped_with_its_last_good_weights():
+    batches, test = five_overlapping_classes()
+    fitted = model(rule="learnolv1", decay="none")
+    with pytest.raises(OverflowError, match="learning_rate"):
+        for batch in batches:
+            before = fitted.partial_fit(*batch).prototypes_
+    assert np.array_equal(fitted.prototypes_, before)
+    assert fitted.score(*test) > fitted.score(*batches[0]) - 0.1 > 0.2

@@ -162,7 +162,7 @@ def test_tiny_sets(classes):
 
 
 def test_a_class_that_cannot_be_kept_is_named():
-    with pytest.warns(UserWarning, match="No training sample of class 2"):
+    with pytest.warns(UserWarning, match="never outputs class 2"):
         net = fitlvq(np.ones((2, 6)), ind2vec([1, 1, 1, 2, 2, 2]))
     assert relevances(net).tolist() == [0.5, 0.5]
 

@@ -242,3 +242,43 @@ def test_adapt_keeps_a_class_that_its_first_batch_shows_only_among_others():
     P, classes = [[*range(10), *range(20, 30), 4.5]], [1] * 10 + [2] * 10 + [3]
     net = adapt(newlvq(P, 4, [0.25, 0.5, 0.25]), P, ind2vec(classes))
     assert abs(net.W21[3, 0] - 4.5) < 1
+
+
+def test_a_loop_of_adapt_cannot_creep_away():
+    net = from_midpoint(newlvq([0, 2], 1, [1, 0], 1))
+    with pytest.raises(OverflowError, match="diverged"):
+        for _ in range(20):
+            net = adapt(net, [0], [0, 1])  # which doubles the weight
+    assert net.W21 == 2**10
+
+
+def spoiled(step, as_matlab=False, **settings):
+    """Each update moves the first of two well placed neurons by `step`."""
+    rule = lambda W21, W32, p, t: np.array([[step], [0]])  # noqa: E731
+    net = newlvq([0, 9], 2, [0.5, 0.5], None, rule, as_matlab=as_matlab)
+    net.W21 = [[1], [9]]
+    return train(with_settings(net, goal=None, **settings), [0, 1, 4, 9], ind2vec([1, 1, 1, 2]))
+
+
+def test_train_warns_once_if_every_epoch_is_worse_than_the_start():
+    with pytest.warns(UserWarning, match="did not improve on the start.*epoch 1") as caught:
+        net = spoiled(-1, epochs=2)
+    assert len(caught) == 1 and net.W21[0, 0] == -3 and not net.tr.improved
+
+
+@pytest.mark.parametrize(
+    ("step", "as_matlab", "epochs"), [(0, False, 2), (-1, False, 1), (-1, True, 2)]
+)
+def test_but_not_for_a_tie_a_single_epoch_or_matlabs_mode(step, as_matlab, epochs, recwarn):
+    assert not spoiled(step, as_matlab, epochs=epochs).tr.improved
+    assert not recwarn
+
+
+def test_improved_follows_the_error_that_picks_the_best_epoch():
+    net = Network([[0], [2]], np.eye(2))
+    net.learnParam.lr, net.trainParam.epochs, net.divideFcn = 0.3, 5, "divideind"
+    P, T = [0, 1.5, 9, 9, -1], ind2vec([1, 1, 2, 2, 1])
+    net.divideParam = {"trainInd": [0, 1, 2]}
+    assert train(net, P, T).tr.improved
+    net.divideParam.valInd = [3, 4]  # which the start already gets right
+    assert not train(net, P, T).tr.improved

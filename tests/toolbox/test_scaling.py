@@ -10,6 +10,7 @@ from lvqnet import (
     adapt,
     configure,
     init,
+    iris_dataset,
     lvqnet,
     mapminmax,
     mapstd,

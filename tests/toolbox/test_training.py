@@ -243,9 +243,9 @@ def test_a_change_of_rule_in_a_callback_clears_the_old_rules_state():
     assert states[0] > 0 and trained.learnState.item() == 0
 
 
-def test_unpacking_a_third_result_says_what_to_write():
+def test_train_has_no_third_result():
     trained = train(ten_point_net(epochs=1), TEN_P, TEN_T)
-    with pytest.raises(ValueError, match=r"write net, tr = train.*Y = net\(P\)"):
+    with pytest.raises(ValueError, match="got 2"):
         _net, _tr, _Y = trained
     assert len(list(trained)) == 2
 
