@@ -1,16 +1,19 @@
-"""The steps that `train` and `sweep` share: the folds, the final fit, and the printed report."""
+"""The steps that `train` and `sweep` share: the samples to hold out, and the printed report."""
 
+import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from .. import checks
-from ..evaluation.crossvalidation import FOLDS, CrossValidation, did_not_improve
+from ..evaluation.crossvalidation import FOLDS, CrossValidation
 from ..evaluation.report import Report, weaknesses
 from ..evaluation.scoring import evaluate
+from ..fitting.folds import equal_groups, stratified_share
+from ..random.stream import stream_for
 from ..toolbox.data import Labelled
 from ..toolbox.network import Network
-from .console import say, tell
-from .models import Model
+from . import inputs
+from .console import say
 
 
 def add_check_options(parser: ArgumentParser) -> None:
@@ -20,32 +23,48 @@ def add_check_options(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, help="the same seed gives the same results (default: 0)")
 
 
-def cross_validation(arguments: Namespace, data: Labelled) -> CrossValidation:
-    """Divide the samples into the folds that the options ask for."""
-    count = None if arguments.folds is None else checks.whole("--folds", arguments.folds, 2)
-    return CrossValidation(data, count, seed_of(arguments))
+class Check:
+    """The samples to train on, and the test set or the folds on which a model is judged."""
 
-
-def seed_of(arguments: Namespace) -> int:
-    return checks.whole("--seed", arguments.seed, 0, 2**32 - 1)
-
-
-def fit_to_all(model: Model, data: Labelled, seed: int) -> Network:
-    """Fit the network that the user gets, and warn if its training achieved nothing."""
-    net = model.fit(data, seed)
-    if did_not_improve(net):
-        assert net.tr is not None
-        kept = ", so the start is what was kept" if net.tr.best_epoch == 0 else ""
-        tell(
-            "warning",
-            f"with {net.learnFcn}, training did not improve on the start"
-            f"{'' if net.as_matlab else kept}. Try another --lr or --rule.",
+    def __init__(self, arguments: Namespace) -> None:
+        self.seed = checks.whole("--seed", arguments.seed, 0, 2**32 - 1)
+        self._count = (
+            None if arguments.folds is None else checks.whole("--folds", arguments.folds, 2)
         )
-    return net
+        self.data, self.trained_on = inputs.training_set(arguments), "all the samples"
+        self.test: tuple[str, Labelled] | None
+        if (arguments.test or "").endswith("%"):
+            self._split(arguments)
+        else:
+            self.test = inputs.held_out_set(arguments, self.data)
 
+    def _split(self, arguments: Namespace) -> None:
+        data, given = self.data, arguments.test
+        if arguments.test_labels or arguments.test_sheet:
+            raise ValueError(f"--test {given} needs neither --test-labels nor --test-sheet")
+        try:
+            share = float(given[:-1].replace(",", ".")) / 100
+        except ValueError:
+            share = math.nan
+        if not 0 < share < 1:
+            raise ValueError(f"--test must be a table, or above 0% and below 100%, got {given}")
+        held = stratified_share(data.targets, share, stream_for(self.seed), equal_groups(data.P))
+        if not held.any():
+            raise ValueError(
+                f"--test {given} holds out none of the {len(held):,} samples, as equal rows stay "
+                "together and each class must be trained on. Raise it, or leave it out."
+            )
+        self.test = f"{held.mean():.1%} of the table, set aside", data.subset(held)
+        self.data = data.subset(~held)
+        self.trained_on = f"the {len(self.data.targets):,} samples that were not set aside"
 
-def report_on_test(net: Network, title: str, test: Labelled) -> Report:
-    return replace(evaluate(net, test), method=title)
+    def folds(self) -> CrossValidation:
+        """Divide the training samples into the folds that the options ask for."""
+        return CrossValidation(self.data, self._count, self.seed)
+
+    def report_on_test(self, net: Network) -> Report:
+        assert self.test
+        return replace(evaluate(net, self.test[1]), method=self.test[0])
 
 
 def say_report(report: Report, is_balanced: bool) -> None:

@@ -16,7 +16,6 @@ from ..toolbox.table import TextColumn, targets_of
 from .console import MISMATCH, say, tell
 from .inputs import add_table_options, open_table
 from .saved_network import DATA, add_network_arguments, network_and_data, table_of_samples
-from .wording import with_flags
 
 
 def declare_compare(parser: ArgumentParser) -> None:
@@ -69,7 +68,7 @@ def run_compare(arguments: Namespace) -> int:
         search=arguments.search,
         initial=_matrix_in(initial) if isinstance(initial, str) else initial,
     )
-    say(with_flags(result))
+    say(str(result))
     return 0 if result else MISMATCH
 
 

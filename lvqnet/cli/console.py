@@ -7,7 +7,6 @@ import sys
 from typing import TextIO
 
 from ..text.layout import one_line
-from .wording import with_flags
 
 MISMATCH, ERROR, INTERRUPTED = 1, 2, 130
 
@@ -27,7 +26,7 @@ def say(text: object) -> None:
 
 def tell(kind: str, message: object) -> None:
     """Print an error, a warning or a note, on one line."""
-    _write(f"lvqnet: {kind}: {one_line(with_flags(message))}", sys.stderr)
+    _write(f"lvqnet: {kind}: {one_line(str(message))}", sys.stderr)
 
 
 def _write(text: object, stream: TextIO) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..safe_writing import PNG_FILE, as_path, check_writable, write_file
 from ..text.layout import counted
 from ..toolbox.network import Network
+from .checking import Check
 from .console import say
 from .inputs import files_read
 from .outputs import refuse_same_file
@@ -43,13 +44,14 @@ class Destinations:
         self._in_use.append(str(path))
         return path
 
-    def write_network(self, net: Network) -> None:
+    def write_network(self, net: Network, check: Check) -> None:
         from ..matfiles.saving import save
 
         assert self.network
         save(net, self.network, overwrite=self._overwrite)
         neurons = counted(net.hiddenSize, "neuron")
-        say(f"Fitted {neurons} to all the samples, and saved {self.network}.")
+        tested = " That is the network that is tested." if check.test else ""
+        say(f"Fitted {neurons} to {check.trained_on}, and saved {self.network}.{tested}")
 
     def write_plot(self, figure: "Figure") -> None:
         assert self.plot

@@ -7,9 +7,7 @@ from typing import Any, NamedTuple
 
 from ..evaluation.report import Report, by_fold
 from ..text.layout import aligned
-from .models import Classic, Model
-
-SETTINGS = ("neurons", "lr", "epochs")
+from .models import SETTINGS, Classic, Model
 
 
 class Row(NamedTuple):
@@ -21,7 +19,7 @@ class Row(NamedTuple):
     spread: float  # the standard deviation of that score over the folds
 
     def setting(self, name: str) -> Any:
-        """Return one of `SETTINGS`; None for fitlvq, or for a rate that was left to the rule."""
+        """Return one of `SETTINGS`; None for fitlvq, or where the rule has its own or none."""
         return getattr(self.model, name) if isinstance(self.model, Classic) else None
 
     def note(self) -> str:
@@ -49,12 +47,22 @@ def score_name(is_balanced: bool) -> str:
     return "balanced accuracy" if is_balanced else "accuracy"
 
 
+def _columns(rows: list[Row]) -> list[str]:
+    """Return the settings to list: the three of every classic rule, and any others in use."""
+    return [
+        *SETTINGS[:3],
+        *(x for x in SETTINGS[3:] if any(r.setting(x) is not None for r in rows)),
+    ]
+
+
 def as_text(rows: list[Row], is_balanced: bool) -> str:
+    names = _columns(rows)
+
     def cells(rank: int, row: Row) -> list[object]:
-        settings = ("-" if (value := row.setting(name)) is None else value for name in SETTINGS)
+        settings = ("-" if (value := row.setting(name)) is None else value for name in names)
         return [rank, row.model.rule, *settings, f"{row.score:.1%}", f"±{row.spread:.1%}"]
 
-    header = ["rank", "rule", *SETTINGS, score_name(is_balanced), "spread"]
+    header = ["rank", "rule", *names, score_name(is_balanced), "spread"]
     top, *lines = aligned([header, *(cells(*item) for item in enumerate(rows, 1))], 2).splitlines()
     noted = (f"{line}  {row.note()}".rstrip() for line, row in zip(lines, rows, strict=True))
     return "\n".join([top, *noted])
@@ -62,7 +70,7 @@ def as_text(rows: list[Row], is_balanced: bool) -> str:
 
 def as_csv(rows: list[Row]) -> str:
     """Give each row's settings, its scores and its accuracy in each fold, as shares of 1."""
-    records = []
+    records, names = [], _columns(rows)
     for rank, row in enumerate(rows, 1):
         report = row.report
         accuracies = by_fold(report, attrgetter("accuracy"))
@@ -75,7 +83,7 @@ def as_csv(rows: list[Row]) -> str:
         }
         records.append(
             {"rank": rank, "rule": row.model.rule}
-            | {name: row.setting(name) for name in SETTINGS}
+            | {name: row.setting(name) for name in names}
             | {name: f"{share:.6f}" for name, share in shares.items()}
             | {"note": row.note()}
         )

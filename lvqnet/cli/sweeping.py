@@ -3,13 +3,14 @@
 import math
 from argparse import ArgumentParser, Namespace
 from itertools import product
+from typing import Any
 
 from ..text.layout import counted
 from ..toolbox.data import Labelled
 from . import checking, inputs, models, ranking
 from .console import INTERRUPTED, say, tell
 from .destinations import Destinations
-from .models import FITLVQ, Classic, Model
+from .models import FITLVQ, SETTINGS, Classic, Model
 from .outputs import add_overwrite
 from .workers import cross_validate_all
 
@@ -22,7 +23,9 @@ _ADVICE = "For a larger search, use scikit-learn and Dask, as examples/how_many_
 def declare_sweep(parser: ArgumentParser) -> None:
     inputs.add_training_arguments(parser)
     add = parser.add_argument
-    add("-o", "--output", metavar="NET.mat", help="save the best, trained on all the samples")
+    add(
+        "-o", "--output", metavar="NET.mat", help="save the best, trained on all but a --test share"
+    )
     add("--results", metavar="CSV", help="write a row for each combination")
     add("--plot", metavar="PNG", help="draw the accuracies: .png, .pdf or .svg")
     inputs.add_test_arguments(parser)
@@ -33,12 +36,9 @@ def declare_sweep(parser: ArgumentParser) -> None:
 
 def run_sweep(arguments: Namespace) -> int:
     # Whatever can be refused is refused before the first fit.
-    destinations = Destinations(arguments)
-    data = inputs.training_set(arguments)
-    test = inputs.held_out_set(arguments, data)
-    folds = checking.cross_validation(arguments, data)
-    grid = _grid(arguments, data)
-    _refuse_days_of_work(grid, data, folds.count)
+    destinations, check = Destinations(arguments), checking.Check(arguments)
+    folds, grid = check.folds(), _grid(arguments, check.data)
+    _refuse_days_of_work(grid, check.data, folds.count)
 
     reports = cross_validate_all(grid, folds)
     rows = ranking.ranked(reports, arguments.balanced)
@@ -48,9 +48,9 @@ def run_sweep(arguments: Namespace) -> int:
         if destinations.results:
             destinations.write_results(ranking.as_csv(rows))
         if destinations.plot:
-            from .sweep_figure import drawn  # Matplotlib takes a while to import
+            from .figures import of_sweep  # Matplotlib takes a while to import
 
-            destinations.write_plot(drawn(rows, arguments.balanced))
+            destinations.write_plot(of_sweep(rows, arguments.balanced))
     if len(rows) < len(grid):
         tell("note", f"interrupted, with {len(rows)} of {len(grid)} combinations done")
         return INTERRUPTED
@@ -60,16 +60,17 @@ def run_sweep(arguments: Namespace) -> int:
     if len(rows) > 1:
         say(
             f"The best of {len(rows)} scores is optimistic, because some of its lead is luck. "
-            + ("The test table gives" if test else "A --test table would give")
+            + ("The test set gives" if check.test else "A --test table or share would give")
             + " an honest figure."
         )
-    report = best.report
-    if test or destinations.network:
-        net = checking.fit_to_all(best.model, data, folds.seed)
+    if check.test or destinations.network:
+        net, _ = best.model.fit(check.data, check.seed)
         if destinations.network:
-            destinations.write_network(net)
-        if test:
-            report = checking.report_on_test(net, *test)
+            destinations.write_network(net, check)
+    if check.test:
+        report = check.report_on_test(net)
+    else:
+        report = folds.with_ungrouped(best.report, best.model.fit)
     checking.say_report(report, arguments.balanced)
     return 0
 
@@ -77,21 +78,26 @@ def run_sweep(arguments: Namespace) -> int:
 def _grid(arguments: Namespace, data: Labelled) -> list[Model]:
     """Return a model for each combination. fitlvq has none of the settings, so it comes once."""
     rules, *settings = (
-        list(dict.fromkeys(values or [None]))
-        for values in (arguments.rule, arguments.neurons, arguments.lr, arguments.epochs)
+        list(dict.fromkeys(getattr(arguments, name) or [None])) for name in ("rule", *SETTINGS)
     )
-    classic_rules = [rule for rule in rules if rule != FITLVQ]
-    if not classic_rules and (option := models.classic_option(arguments)):
-        raise ValueError(f"--rule fitlvq does not take {option}")
-    count = (FITLVQ in rules) + len(classic_rules) * math.prod(map(len, settings))
+    models.refuse_idle_options(arguments, rules)
+
+    def values_for(rule: str | None) -> list[list[Any]]:
+        """A rule that lacks a setting meets only one of its values, and ignores it."""
+        named = zip(SETTINGS, settings, strict=True)
+        return [values if models.takes(rule, name) else values[:1] for name, values in named]
+
+    choices = {rule: values_for(rule) for rule in rules if rule != FITLVQ}
+    count = (FITLVQ in rules) + sum(math.prod(map(len, each)) for each in choices.values())
     if count > _MOST_COMBINATIONS:
         raise ValueError(
             f"these values make {count:,} combinations, past the limit of "
             f"{_MOST_COMBINATIONS:,}. Give fewer. {_ADVICE}"
         )
     grid: list[Model] = [models.LearnedMetric(arguments.balanced)] if FITLVQ in rules else []
-    combinations = product(classic_rules, *settings)
-    return grid + [models.classic(arguments, data, *values) for values in combinations]
+    for rule, each in choices.items():
+        grid += [models.classic(arguments, data, rule, *values) for values in product(*each)]
+    return grid
 
 
 def _refuse_days_of_work(grid: list[Model], data: Labelled, folds: int) -> None:

@@ -37,36 +37,33 @@ def declare_train(parser: ArgumentParser) -> None:
 
 def run_train(arguments: Namespace) -> None:
     # Whatever can be refused is refused before the fit.
-    destinations, seed = Destinations(arguments), checking.seed_of(arguments)
-    data = inputs.training_set(arguments)
+    destinations, check = Destinations(arguments), checking.Check(arguments)
+    data = check.data
     model = _model(arguments, data)
-    test = inputs.held_out_set(arguments, data)
-    if test and arguments.folds is not None:
-        raise ValueError("--folds has no effect with a test table, which replaces the folds")
-    folds = None if test else checking.cross_validation(arguments, data)
+    if check.test and arguments.folds is not None:
+        raise ValueError("--folds has no effect with --test, which replaces the folds")
+    folds = None if check.test else check.folds()
 
-    net = checking.fit_to_all(model, data, seed)
-    destinations.write_network(net)
+    net, _ = model.fit(data, check.seed)
+    destinations.write_network(net, check)
 
-    if test:
-        report = checking.report_on_test(net, *test)
-    else:
-        assert folds
+    if folds:
         report = folds.run(model.fit, _ENOUGH if arguments.folds is None else math.inf)
+    else:
+        report = check.report_on_test(net)
     checking.say_report(report, arguments.balanced)
     if net.metric is not None:
         say(f"\n{_of_relevances(net, inputs.input_names(data))}")
     if destinations.plot:
-        from .training_figure import drawn  # Matplotlib takes a while to import
+        from .figures import of_training  # Matplotlib takes a while to import
 
-        destinations.write_plot(drawn(net, report, inputs.input_names(data)))
+        destinations.write_plot(of_training(net, report, inputs.input_names(data)))
 
 
 def _model(arguments: Namespace, data: Labelled) -> models.Model:
     """Return fitlvq, unless an option asks for a classic rule."""
     rule, classic_option = arguments.rule, models.classic_option(arguments)
-    if rule == models.FITLVQ and classic_option:
-        raise ValueError(f"--rule fitlvq does not take {classic_option}")
+    models.refuse_idle_options(arguments, [rule])
     if rule in (None, models.FITLVQ) and not classic_option:
         count = arguments.prototypes
         count = "auto" if count is None else checks.whole("--prototypes", count, 1)
@@ -76,7 +73,7 @@ def _model(arguments: Namespace, data: Labelled) -> models.Model:
             f"{classic_option or '--rule'} asks for a classic rule, which takes neither --metric "
             "nor --prototypes"
         )
-    return models.classic(arguments, data, rule, arguments.neurons, arguments.lr, arguments.epochs)
+    return models.classic(arguments, data, rule, *(getattr(arguments, k) for k in models.SETTINGS))
 
 
 def _of_relevances(net: Network, names: list[str]) -> str:

@@ -7,6 +7,7 @@ import numbers
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,21 +16,22 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..core.arrays import Ints
-from ..fitting.folds import copy_groups, stratified_folds
+from ..fitting.folds import equal_groups, stratified_folds
 from ..random.stream import Seed, stream_for, temporarily_seeded
 from ..text.progress import ProgressBar
 from ..toolbox.building import configure
 from ..toolbox.data import Labelled, labelled
-from ..toolbox.network import Network
+from ..toolbox.diagnosis import Verdict, verdict_on
+from ..toolbox.network import Network, mode_of
 from ..toolbox.table import Table, targets_of
 from ..toolbox.training import train
 from .report import Report
 from .scoring import names_of_classes
 
-Fit: TypeAlias = Callable[[Labelled, int], Network]  # trains on some samples, from a seed
+Fit: TypeAlias = Callable[[Labelled, int], tuple[Network, Verdict]]  # of samples and a seed
 
 FOLDS = 5
-_CAUSES_OF_DIVERGENCE = {"overlap", "own rule"}  # as toolbox.diagnosis names them
+_MANY_REPEATS = 0.05  # of the rows; with more, ordinary folds are measured too
 
 
 def crossvalidate(
@@ -43,13 +45,16 @@ def crossvalidate(
     """Estimate how well a model will classify new samples, by cross-validation.
 
     The samples are divided into folds, each with the same mix of classes. Each fold is then
-    classified by a network that was trained on the other folds. Copies of a sample share a fold.
+    classified by a network that was trained on the other folds. Equal samples share a fold, so that
+    a copy is never scored by a network that trained on its original. If there are fewer distinct
+    samples than folds, that is impossible, and the report says so.
 
     Parameters
     ----------
     model : Network, or a function of (P, T) that returns a trained network
         A network gives only its settings, and is left unchanged: each fold learns its own start
-        and scaling, whatever weights the network has. A function can be `fitlvq`, or one of yours
+        and scaling, whatever weights the network has, and a table keeps its own coding.
+        A function can be `fitlvq`, or one of yours
         that trains in several stages. Its T is sparse if it has over 10 million entries.
     P : array_like, shape (R, Q)
         One sample a column. A table from `read_table` stands for both P and T.
@@ -64,7 +69,8 @@ def crossvalidate(
     Returns
     -------
     Report
-        It covers every sample once, and has `fold_accuracies`.
+        It covers every sample once, and has `fold_accuracies`. If over 5% of the samples repeat
+        another, the work is done again with ordinary folds, for `ungrouped_accuracy`.
 
     Examples
     --------
@@ -77,8 +83,9 @@ def crossvalidate(
     """
     if isinstance(model, Network):
         _refuse_unsuitable(model)
-        data = labelled(P, T, model)
-        data = data._replace(classNames=names_of_classes(data, model))
+        data = labelled(P, T, mode=mode_of(model))
+        if not data.classNames and len(model.classNames or ()) == data.S2:
+            data = data._replace(classNames=model.classNames)
         fit = partial(_train_afresh, model)
     elif callable(model):
         data, fit = labelled(P, T), partial(_call, model)
@@ -105,65 +112,59 @@ def _refuse_unsuitable(net: Network) -> None:
         )
 
 
-def _train_afresh(net: Network, data: Labelled, seed: int) -> Network:
+def _train_afresh(net: Network, data: Labelled, seed: int) -> tuple[Network, Verdict]:
     """Weights, ranges or scaling that the network already has may come from held-out samples."""
-    return train(configure(net, data), data, rng=seed)
+    net = net.copy()
+    net.inputNames = net.classNames = net.coding = None
+    trained = train(configure(net, data), data, rng=seed)
+    return trained, verdict_on(trained.tr)
 
 
-def _call(function: Callable[..., Any], data: Labelled, seed: int) -> Network:
+def _call(function: Callable[..., Any], data: Labelled, seed: int) -> tuple[Network, Verdict]:
     with temporarily_seeded(seed):
         net = function(data.P, targets_of(data.targets, data.S2))
     if not isinstance(net, Network):
         raise TypeError(f"model must return a trained network, got {checks.brief(net)}")
-    return net
-
-
-def did_not_improve(net: Network) -> bool:
-    """Whether a network from `train` has as high a training error as its start, which had some."""
-    if net.tr is None:
-        return False
-    kept = net.tr.perf[-1] if net.trainParam.keep == "last" else net.tr.best_perf
-    return bool(kept >= net.tr.perf[0] > 0)
+    return net, verdict_on(net.tr)
 
 
 class Trial(NamedTuple):
     """What came of holding out one fold."""
 
     outputs: Ints  # the classes that its samples were given
-    unimproved: bool = False
-    diverged: bool = False
+    verdict: Verdict
 
 
 class CrossValidation:
     """One division of samples into folds, on which any number of models can be tried.
 
-    Without a `count`, there are five folds, or as many as there are distinct samples.
+    Without a `count`, there are five folds, or as many as there are samples. With `grouped`, equal
+    samples share a fold if there are enough distinct ones.
     """
 
-    def __init__(self, data: Labelled, count: int | None, seed: int) -> None:
-        groups = copy_groups(data.P)
+    def __init__(self, data: Labelled, count: int | None, seed: int, grouped: bool = True) -> None:
+        groups, Q = equal_groups(data.P), len(data.targets)
         distinct = int(groups.max()) + 1
-        self.data, self.seed, self.copies = data, seed, len(groups) - distinct
-        self.count = count or min(FOLDS, distinct)
-        if self.count > distinct:
-            raise ValueError(
-                f"{self.count:,} folds need at least as many distinct samples, got {distinct:,}"
-            )
-        self.folds = stratified_folds(data.targets, self.count, stream_for(seed), groups)
+        self.data, self.seed, self.copies = data, seed, Q - distinct
+        self.count = count or min(FOLDS, Q)
+        if self.count > Q:
+            raise ValueError(f"{self.count:,} folds need at least as many samples, got {Q:,}")
+        self.grouped = grouped and distinct >= self.count
+        self.folds = stratified_folds(
+            data.targets, self.count, stream_for(seed), groups if self.grouped else None
+        )
 
     def trial(self, fit: Fit, fold: int) -> Trial:
         """Train without one fold, and classify it."""
         held = self.folds == fold
         training = self.data.subset(~held)
         if np.ptp(training.targets) == 0:  # with one class, there is nothing to learn
-            return Trial(np.full(held.sum(), training.targets[0]))
-        # The warnings are about a network that nobody gets, so the report sums them up instead.
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            net = fit(training, self.seed)
-        causes = {fault.cause for w in caught for fault in getattr(w.message, "faults", ())}
-        diverged = not causes.isdisjoint(_CAUSES_OF_DIVERGENCE)
-        return Trial(net.classify(self.data.P[:, held]), did_not_improve(net), diverged)
+            return Trial(np.full(held.sum(), training.targets[0]), Verdict())
+        # Warnings would be about a network that nobody gets. The report sums up the verdicts.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            net, verdict = fit(training, self.seed)
+        return Trial(net.classify(self.data.P[:, held]), verdict)
 
     def report(self, trials: Sequence[Trial]) -> Report:
         """Put together the trials of all the folds, or of the first few."""
@@ -178,8 +179,9 @@ class CrossValidation:
             method if tried.all() else f"{method}, stopped after {len(trials)}",
             self.folds[tried],
             self.copies,
-            unimproved=sum(trial.unimproved for trial in trials),
-            diverged=sum(trial.diverged for trial in trials),
+            unimproved=sum(trial.verdict.unimproved for trial in trials),
+            diverged=sum(trial.verdict.diverged for trial in trials),
+            grouped=self.grouped,
         )
 
     def run(self, fit: Fit, enough: float = math.inf) -> Report:
@@ -191,4 +193,13 @@ class CrossValidation:
             for fold in range(needed):
                 trials.append(self.trial(fit, fold))
                 bar.show(len(trials))
-        return self.report(trials)
+        return self.with_ungrouped(self.report(trials), fit, enough)
+
+    def with_ungrouped(self, report: Report, fit: Fit, enough: float = math.inf) -> Report:
+        """Add the accuracy on ordinary folds to a model's report, if many samples repeat."""
+        if self.copies <= _MANY_REPEATS * len(self.folds):
+            return report
+        ordinary = report
+        if self.grouped:
+            ordinary = CrossValidation(self.data, self.count, self.seed, False).run(fit, enough)
+        return replace(report, ungrouped_accuracy=ordinary.accuracy)

@@ -7,27 +7,33 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from .. import checks
 from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS
-from ..text.escaping import for_markdown
-from ..text.layout import one_line
-from .tabulation import ResultTable
+from ..text.escaping import for_latex, for_markdown, pdflatex_characters
+from ..text.layout import aligned, as_html, one_line
 
 _MOST_CLASSES = 30  # in a confusion matrix that is shown; past that, the main mistakes are listed
 _MOST_MISTAKES = 10
 _LINE = 100  # characters
+_ROWS_A_PAGE = 35
+_NOTABLE = 0.03  # a difference in accuracy between grouped and ordinary folds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
     """How well some samples were classified. `evaluate` and `crossvalidate` return one.
 
-    A report prints as text, shows as tables in a notebook, and has `to_markdown`. Its shares run
-    from 0 to 1. Where an array has an entry for each class, entry k - 1 belongs to class k.
+    A report prints as text, shows as tables in a notebook, and has `to_markdown` and
+    `to_latex`. Its shares run from 0 to 1, and a share of no samples is 0. Where an array has an
+    entry for each class, entry k - 1 belongs to class k. The macro average is the plain mean over
+    the classes, and the weighted average weighs each by its support. The spread over the folds is
+    a standard deviation, with n - 1 in the divisor. Past 30 classes, the most frequent mistakes
+    are shown in place of the confusion matrix.
 
     Attributes
     ----------
@@ -40,9 +46,13 @@ class Report:
     folds : ndarray of int, shape (Q,), or None
         The fold in which each sample was held out, counted from 0.
     copies : int
-        How many samples a cross-validation found to be copies of another.
+        How many samples of a cross-validation have the same inputs as an earlier one.
     unimproved, diverged : int
         In how many folds training did not improve on its start, and in how many it diverged.
+    grouped : bool
+        Whether equal samples shared a fold. They do unless there are more folds than distinct ones.
+    ungrouped_accuracy : float or None
+        The accuracy when equal samples may lie in different folds; None unless over 5% repeat.
 
     Examples
     --------
@@ -62,6 +72,8 @@ class Report:
     copies: int = 0
     unimproved: int = 0
     diverged: int = 0
+    grouped: bool = True
+    ungrouped_accuracy: float | None = None
 
     # The figures
 
@@ -145,6 +157,65 @@ class Report:
         lines = "\n".join(f"- {for_markdown(line)}" for line in summary(self))
         return "\n\n".join([lines, _scores(self).as_markdown(), _confusion(self).as_markdown()])
 
+    def to_latex(self) -> str:
+        r"""Return the report as a LaTeX document, from which each table can be copied.
+
+        Examples
+        --------
+        >>> report = Report(np.array([1, 2]), np.array([1, 2]), ["cat", "dog"])
+        >>> print(report.to_latex())
+        \documentclass{article}
+        ...
+        {cat} & {1.000} & {1.000} & {1.000} & {1} \\
+        ...
+        """
+        items = (rf"\item {for_latex(line)}" for line in summary(self))
+        tables = _scores(self).as_latex(), _confusion(self).as_latex()
+        body = "\n".join([r"\begin{itemize}", *items, r"\end{itemize}", *tables])
+        preamble = [r"\documentclass{article}", r"\usepackage{graphicx,longtable}"]
+        preamble += pdflatex_characters(body)
+        return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])
+
+
+class ResultTable(NamedTuple):
+    """Its first `left` columns hold names and are flush left. The others hold figures."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    left: int = 1
+
+    def as_text(self) -> str:
+        return f"{self.title}:\n{aligned([self.header, *self.rows], self.left)}"
+
+    def as_html(self) -> str:
+        return as_html(self.title, self.rows, self.header)
+
+    def as_markdown(self) -> str:
+        header, *rows = (
+            [for_markdown(one_line(cell)) for cell in row] for row in [self.header, *self.rows]
+        )
+        alignment = [":--"] * self.left + ["--:"] * (len(header) - self.left)
+        lines = [f"| {' | '.join(cells)} |" for cells in [header, alignment, *rows]]
+        return "\n".join([f"{self.title}:", "", *lines])
+
+    def as_latex(self) -> str:
+        # The braces keep a name that starts with [ or * from joining the line break before it.
+        header, *rows = (
+            " & ".join(f"{{{for_latex(one_line(cell))}}}" for cell in row) + r" \\"
+            for row in [self.header, *self.rows]
+        )
+        columns = "l" * self.left + "r" * (len(self.header) - self.left)
+        kind = "tabular" if len(rows) <= _ROWS_A_PAGE else "longtable"
+        lines = [rf"\begin{{{kind}}}{{{columns}}}", header, r"\hline", *rows, rf"\end{{{kind}}}"]
+        if kind == "tabular":  # a wide one shrinks to fit the page
+            lines = [
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+                *lines,
+                "}",
+            ]
+        return "\n".join([rf"\subsection*{{{for_latex(self.title)}}}", *lines])
+
 
 def _share(part: Ints, whole: Ints) -> Floats:
     """Divide, taking a share of no samples to be 0."""
@@ -180,13 +251,30 @@ def summary(report: Report) -> list[str]:
     largest = _labels(report)[1 + support.argmax()]
     lines.append(f"Share of the largest class: {support.max() / Q:.1%} ({largest})")
     if report.copies:
-        lines.append(f"Rows that are copies, kept in their original's fold: {report.copies:,}")
+        lines += _of_repeats(report)
     if accuracies is not None:
         of_folds = f"of {len(accuracies)} folds."
         if report.unimproved:
             lines.append(f"Training did not improve on the start in {report.unimproved} {of_folds}")
         if report.diverged:
             lines.append(f"Training diverged in {report.diverged} {of_folds}")
+    return lines
+
+
+def _of_repeats(report: Report) -> list[str]:
+    repeats = f"Rows that are copies or repeats of another: {report.copies:,}."
+    if not report.grouped:
+        return [
+            f"{repeats} There are fewer distinct rows than folds, so the folds are ordinary ones, "
+            "and equal rows are both trained on and held out."
+        ]
+    lines, ordinary = [f"{repeats} Equal rows share a fold."], report.ungrouped_accuracy
+    if ordinary is not None and round(abs(ordinary - report.accuracy), 12) >= _NOTABLE:
+        lines.append(
+            f"With equal rows in different folds: {ordinary:.1%}. That holds if the repeats are "
+            "separate cases and new cases will repeat them too; the first figure holds if they "
+            "are copies, or for cases unlike any in the table."
+        )
     return lines
 
 

@@ -1,4 +1,4 @@
-"""Dividing samples into folds for cross-validation, with the copies of a sample kept together.
+"""Holding samples out, in folds or as one share, with each group of samples kept together.
 
 If one copy is held out while another is trained on, the score measures memory and not learning.
 """
@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Flags, Floats, Ints
 from ..random.stream import Stream, permutation
 from ..toolbox.starts import point_numbers
 
@@ -18,12 +18,18 @@ _LARGEST_SHARE = 0.1  # a sample that makes up more of the data is a common case
 _distinct = partial(np.unique, return_index=True, return_inverse=True, return_counts=True)
 
 
-def copy_groups(P: Floats) -> Ints:
-    """Number the samples from 0, in order of first appearance, so that copies share a number.
+def equal_groups(P: Floats) -> Ints:
+    """Number the samples from 0, in order of first appearance, with one number for equal ones."""
+    _, first, kind, _ = _distinct(point_numbers(P))
+    return np.unique(first[kind], return_inverse=True)[1]
 
-    Equal samples are not always copies: with a few yes/no inputs, repeats are natural. So a
-    repeated sample counts as copied only if it occurs far more often than it would if each input
-    took its values independently. With a single input, the two cannot be told apart.
+
+def copy_groups(P: Floats) -> Ints:
+    """As `equal_groups`, but only for the samples that were probably copied.
+
+    This guess serves fitting alone, where grouping natural repeats, as of a few yes/no inputs,
+    makes the probabilities worse. A repeated sample counts as copied if it occurs far more often
+    than it would if each input took its values independently.
     """
     Q = P.shape[1]
     _, first, kind, counts = _distinct(point_numbers(P))
@@ -58,18 +64,45 @@ def _independent_inputs(P: Floats) -> Iterator[Floats]:
     yield joined
 
 
+def _sizes_and_classes(groups: Ints, classes: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return each sample's group, from 0, and each group's size and commonest class."""
+    _, _, group, sizes = _distinct(groups)
+    _, _, pair, votes = _distinct(group * (classes.max() + 1) + classes)
+    by_votes = np.lexsort((-votes[pair], group))
+    return group, sizes, classes[by_votes[sizes.cumsum() - sizes]]
+
+
 def stratified_folds(classes: Ints, count: int, stream: Stream, groups: Ints | None = None) -> Ints:
     """Return each sample's fold, from 0 to `count` - 1. Samples of one group share a fold.
 
     Each class's groups are shuffled and dealt out like cards, the largest first. If each sample
     is a group of its own, a class's share of any two folds differs by at most one sample, and so
-    do the folds' sizes. A group belongs to the class of its first sample.
+    do the folds' sizes.
     """
     if groups is None:
         groups = np.arange(len(classes))
-    _, first, group, sizes = _distinct(groups)
-    shuffled = permutation(stream, len(first))
-    dealt = shuffled[np.lexsort((-sizes[shuffled], classes[first][shuffled]))]
-    folds = np.empty(len(first), np.int64)
-    folds[dealt] = np.arange(len(first)) % count
+    group, sizes, kinds = _sizes_and_classes(groups, classes)
+    shuffled = permutation(stream, len(sizes))
+    dealt = shuffled[np.lexsort((-sizes[shuffled], kinds[shuffled]))]
+    folds = np.empty(len(sizes), np.int64)
+    folds[dealt] = np.arange(len(sizes)) % count
     return folds[group]
+
+
+def stratified_share(classes: Ints, share: float, stream: Stream, groups: Ints) -> Flags:
+    """Flag about this share of each class's samples, in whole groups. Each class keeps one."""
+    group, sizes, kinds = _sizes_and_classes(groups, classes)
+    shuffled = permutation(stream, len(sizes))
+    shuffled = shuffled[kinds[shuffled].argsort(kind="stable")]
+    is_held, owed = np.zeros(len(sizes), bool), 0.0  # what one class misses, the next makes up
+    for members in np.split(shuffled, np.flatnonzero(np.diff(kinds[shuffled])) + 1):
+        owed += share * sizes[members].sum()
+        for k, size in zip(members.tolist(), sizes[members].tolist(), strict=True):
+            if size <= owed + 0.5:
+                is_held[k], owed = True, owed - size
+        left = members[~is_held[members]]
+        if not len(left):
+            is_held[members[-1]], owed = False, owed + sizes[members[-1]]
+        elif len(left) > 1 and sizes[k := left[sizes[left].argmin()]] < 2 * owed:
+            is_held[k], owed = True, owed - sizes[k]  # a little too many is nearer than too few
+    return is_held[group]

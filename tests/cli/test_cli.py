@@ -21,8 +21,7 @@ from support import (
 )
 
 from lvqnet import iris_dataset, lvqnet, save, train, vec2ind
-from lvqnet.cli import main
-from lvqnet.cli.parsing import COMMANDS, parse
+from lvqnet.cli import COMMANDS, main, parse
 from lvqnet.replay import comparison
 
 CLASSES = vec2ind(TEN_T)
@@ -167,7 +166,7 @@ def test_each_commands_example_parses(name):
 
 
 def test_a_command_imports_only_what_it_needs():
-    script = "import sys, lvqnet.cli.parsing as p; p.parse(['sweep', 'a.csv']); print(*sys.modules)"
+    script = "import sys, lvqnet.cli as p; p.parse(['sweep', 'a.csv']); print(*sys.modules)"
     modules = set(output_of("-c", script).split())
     assert "lvqnet.cli.sweeping" in modules
     assert not modules & {"lvqnet.cli.training", "matplotlib", "numba", "scipy"}

@@ -13,7 +13,7 @@ from command_support import accuracy_in, run, write_noise
 from support import ROOT, with_settings
 
 from lvqnet import crossvalidate, load, lvqnet, read_table, train
-from lvqnet.cli import models, sweep_figure, workers
+from lvqnet.cli import figures, models, workers
 
 
 @pytest.fixture(autouse=True)
@@ -110,11 +110,11 @@ def test_ctrl_c_keeps_the_rows_that_are_done(monkeypatch):
     ],
 )
 def test_the_figure_shows_every_row(grid, xlabel, panels, monkeypatch):
-    figures, drawn = [], sweep_figure.drawn
-    monkeypatch.setattr(sweep_figure, "drawn", lambda *a: figures.append(drawn(*a)) or figures[0])
+    drawn, draw = [], figures.of_sweep
+    monkeypatch.setattr(figures, "of_sweep", lambda *a: drawn.append(draw(*a)) or drawn[0])
     run(f"sweep iris.csv {grid} --folds 2 --plot sweep.svg --results rows.csv")
-    assert [ax.get_xlabel() for ax in figures[0].axes] == [xlabel] * panels
-    heights = {f"{y:.6f}" for ax in figures[0].axes for line in ax.lines for y in line.get_ydata()}
+    assert [ax.get_xlabel() for ax in drawn[0].axes] == [xlabel] * panels
+    heights = {f"{y:.6f}" for ax in drawn[0].axes for line in ax.lines for y in line.get_ydata()}
     assert {row["accuracy"] for row in results()} <= heights
     assert "<svg" in Path("sweep.svg").read_text(encoding="utf-8")
 
@@ -141,3 +141,14 @@ def test_it_refuses_before_it_fits(monkeypatch, options, message):
     Path("mine.csv").write_text("mine")
     assert message in run(f"sweep iris.csv {options}", 2).err
     assert Path("mine.csv").read_text() == "mine"
+
+
+def test_a_rule_gets_no_rows_for_a_parameter_that_it_lacks():
+    options = "--rule learnlv1 learnlv21 learnlv1+learnlv3 --window 0.1 0.3 --epsilon 0.1 0.5"
+    run(f"sweep iris.csv {options} --neurons 3 --epochs 1 --results rows.csv --plot sweep.svg")
+    assert sorted((row["rule"], row["window"], row["epsilon"]) for row in results()) == [
+        ("learnlv1", "", ""),
+        *(("learnlv1+learnlv3", w, e) for w in ("0.1", "0.3") for e in ("0.1", "0.5")),
+        *(("learnlv21", w, "") for w in ("0.1", "0.3")),
+    ]
+    assert "LVQ1, then LVQ3" in Path("sweep.svg").read_text(encoding="utf-8")

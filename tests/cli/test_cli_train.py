@@ -118,6 +118,11 @@ def test_plot():
         ("-o net.mat --lr nan --as-matlab", "--lr must be"),
         ("-o net.mat --epochs -1", "--epochs must be"),
         ("-o net.mat --neurons 2", "--neurons must be at least 3"),
+        ("-o net.mat --window 0.3", "--window needs a --rule that takes it"),
+        ("-o net.mat --rule learnlv21 --epsilon 0.3", "takes it (learnlv3), got learnlv21"),
+        ("-o net.mat --rule learnlv21 --window 2", "--window must be from 0 to 1"),
+        ("-o net.mat --test 100%", "below 100%, got 100%"),
+        ("-o net.mat --test 0.01%", "holds out none"),
         ("-o net.mat --folds 1", "--folds must be at least 2"),
         ("-o net.mat --folds 151", "151 folds need"),
     ],
@@ -129,3 +134,43 @@ def test_it_refuses_before_it_fits(monkeypatch, options, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in run(f"train iris.csv {options}", 2).err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def write_ages():
+    random, classes = np.random.default_rng(0), np.arange(900) % 3
+    ages = 40 + 15 * np.eye(3)[classes, :2] + 10 * random.normal(size=(900, 2))
+    np.savetxt("ages.csv", np.c_[ages, classes], "%.6g", ",")
+
+
+@pytest.mark.parametrize("mode", ["", "--as-matlab"])
+def test_a_later_rule_that_only_does_harm_is_undone(mode):
+    write_ages()
+    common = f"ages.csv --neurons 3 --epochs 50 --folds 2 {mode}"
+    run(f"train {common} -o first.mat --rule learnlv1")
+    err = run(f"train {common} -o both.mat --rule learnlv1+learnlv21").err
+    is_undone = np.array_equal(load("both.mat").W21, load("first.mat").W21)
+    assert is_undone == ("keeps learnlv1's weights" in err) == (not mode)
+
+
+def test_a_share_is_set_aside_and_the_tested_network_is_saved():
+    common = "iris.csv --test 30% --neurons 6 --epochs 5"
+    out = run(f"train {common} -o net.mat").out
+    assert " of 45; 30.0% of the table" in out and "network that is tested" in out
+    assert re.findall(r"(?:setosa|versicolor|virginica)(?: +\d\.\d+){3} +(\d+)", out) == ["15"] * 3
+    assert load("net.mat").tr.target_shape == (3, 105)
+    run(f"sweep {common} -o best.mat")
+    run(f"train {common} -o other.mat --seed 1")
+    assert np.array_equal(load("best.mat").W21, load("net.mat").W21)
+    assert not np.array_equal(load("other.mat").inputRange, load("net.mat").inputRange)
+
+
+def test_a_share_keeps_copies_out_of_the_test():
+    write_noise("noise.csv", Q=100, times=3)
+    assert (
+        accuracy_in(run("train noise.csv -o net.mat --test 40% --neurons 120 --epochs 1").out) < 70
+    )
+
+
+def test_window_and_epsilon_reach_the_rule():
+    run("train iris.csv -o net.mat --rule learnlv3 --window 0.4 --epsilon 0.2 --epochs 1 --folds 2")
+    assert dict(load("net.mat").learnParam) == {"lr": 0.01, "window": 0.4, "epsilon": 0.2}

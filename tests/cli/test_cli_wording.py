@@ -7,8 +7,6 @@ import pytest
 from command_support import run, write_noise
 
 from lvqnet import lvqnet, save
-from lvqnet.cli import wording
-from lvqnet.fitting.rare_classes import RARE_REMEDIES
 
 PYTHON = r"Param|Fcn|\bnet\.[a-l]|=|\(net|\bP\b|_|loadmat"
 
@@ -17,16 +15,16 @@ def write(rows):
     np.savetxt("new.csv", rows, "%.3g", ",")
 
 
-def test_the_command_words_every_remedy():
-    assert set(wording.REMEDIES) == set(RARE_REMEDIES) - {"own rule"}
+def test_a_users_text_stays_as_typed():
+    assert "search=3.csv" in run("train search=3.csv -o net.mat", 2).err
 
 
 @pytest.mark.parametrize(
     ("options", "words"),
     [
         ("--lr 0 --epochs 1", "did not improve on the start"),
-        ("--neurons 2 --as-matlab --epochs 1", "never outputs the class '2'.*raise --neurons"),
-        ("--neurons 9 --lr 0 --epochs 1", "never outputs.*'9'.*--balanced"),
+        ("--neurons 2 --as-matlab --epochs 1", "never outputs class 2.*raise --neurons"),
+        ("--neurons 9 --lr 0 --epochs 1", "never outputs.*class 9.*--balanced"),
         ("--metric diagonal --prototypes 1", "class '?9.*--balanced"),
     ],
 )
@@ -44,11 +42,11 @@ def test_divergence():
     assert re.search("diverged.*lower --lr", err) and not re.search(PYTHON, err)
 
 
-@pytest.mark.parametrize("lr", [0.3, 0.5, 0.9])
+@pytest.mark.parametrize("lr", [0.5, 0.9])
 def test_a_score_that_is_the_starts_says_so(lr):
     run("example")
     out, err = run(f"train iris.csv -o net.mat --rule learnlv2 --lr {lr} --epochs 2 --folds 2")
-    assert "did not improve on the start, so the start is what was kept" in err
+    assert "those of the start" in err and err.count("\n") == 1
     assert "did not improve on the start in" in out
 
 

@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from support import blobs, with_settings
+from support import ROOT, blobs, with_settings
 
 from lvqnet import (
     Network,
@@ -12,6 +14,7 @@ from lvqnet import (
     lvqnet,
     newlvq,
     rand,
+    read_table,
     rng,
     train,
 )
@@ -134,9 +137,10 @@ def test_one_label_on_the_commonest_row_changes_little(model):
     random = np.random.default_rng(0)
     P = (random.random((10, 400)) < 0.05).astype(float)
     classes = 1 + P[:3].any(axis=0)
-    clean = crossvalidate(model, P, ind2vec(classes), folds=2, rng=0).accuracy
+    clean = crossvalidate(model, P, ind2vec(classes), folds=2, rng=0).ungrouped_accuracy
     classes[P.any(axis=0).argmin()] = 3
-    assert crossvalidate(model, P, ind2vec(classes), folds=2, rng=0).accuracy > clean - 0.03
+    report = crossvalidate(model, P, ind2vec(classes), folds=2, rng=0)
+    assert report.ungrouped_accuracy > clean - 0.03
 
 
 def test_bad_arguments():
@@ -145,7 +149,7 @@ def test_bad_arguments():
     by_position.divideFcn = "divideind"
     for model, folds, message in [
         (quick(), 1, "folds must be at least 2"),
-        (quick(), 10, "10 folds need at least as many distinct samples, got 9"),
+        (quick(), 10, "10 folds need at least as many samples, got 9"),
         ("learnlv1", 2, "model must be a network, or a function"),
         (lambda P, T: None, 2, "must return a trained network, got None"),
         (fitlvq(P, T, metric="euclidean"), 2, r"crossvalidate\(fitlvq"),
@@ -153,3 +157,54 @@ def test_bad_arguments():
     ]:
         with pytest.raises((TypeError, ValueError), match=message):
             crossvalidate(model, P, T, folds=folds)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # the notes on what was read
+@pytest.mark.parametrize("name", ["survey_x3", "yesno_oversampled"])
+def test_copied_rows_with_random_labels_score_about_chance(name):
+    report = crossvalidate(fitlvq, read_table(ROOT / f"tests/data/cases/{name}.csv"), rng=0)
+    assert report.accuracy < 0.65 and report.ungrouped_accuracy > 0.75
+    assert f"different folds: {report.ungrouped_accuracy:.1%}" in str(report)
+
+
+def one_input_of_categories(count, Q=300):
+    values = np.arange(Q) % count
+    return np.eye(count)[:, values], ind2vec(1 + values % 2)
+
+
+def test_natural_repeats_get_both_figures():
+    report = crossvalidate(memorise, *one_input_of_categories(15), rng=0)
+    assert report.accuracy <= 0.6 and report.ungrouped_accuracy == 1
+
+
+def test_with_fewer_distinct_rows_than_folds_the_folds_are_ordinary():
+    report = crossvalidate(memorise, *one_input_of_categories(4), rng=0)
+    assert report.accuracy == report.ungrouped_accuracy == 1
+    assert "fewer distinct rows than folds" in str(report)
+
+
+@pytest.mark.parametrize("copies", [5, 6])
+def test_ordinary_folds_are_measured_past_five_percent_and_shown_if_they_differ(copies):
+    P, T = blobs(Q=100 - copies, spread=0.01)
+    report = crossvalidate(memorise, np.c_[P, P[:, :copies]], np.c_[T, T[:, :copies]])
+    assert report.ungrouped_accuracy == (1 if copies > 5 else None)
+    assert (report.folds[:copies] == report.folds[-copies:]).all()
+    assert "different folds" not in str(report)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # the notes on what was read
+def test_a_trained_network_lends_its_settings_and_not_its_coding():
+    def table(colours):
+        rows = (f"{q % 7},{colours[q % 2]},{'ab'[q % 2]}{colours[0]}\n" for q in range(60))
+        Path("table.csv").write_text("n,colour,kind\n" + "".join(rows))
+        return read_table("table.csv")
+
+    net = quick(2)
+    net.processFcn = "mapstd"
+    trained, other = train(net, table(["red", "blue"])), table(["pink", "grey"])
+    assert crossvalidate(trained, other, rng=0).accuracy == 1
+
+
+def test_divergence_in_matlabs_mode_is_counted_too():
+    net = quick(5, 0.5, epochs=20, as_matlab=True)
+    assert crossvalidate(net, *blobs(S2=5, spread=100), folds=2).diverged == 2

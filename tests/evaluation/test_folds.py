@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lvqnet.fitting.folds import copy_groups, stratified_folds
+from lvqnet.fitting.folds import copy_groups, stratified_folds, stratified_share
 
 
 @pytest.mark.parametrize(("R", "times"), [(2, 2), (2, 20), (5, 3), (400, 2)])
@@ -47,3 +47,17 @@ def test_a_group_stays_in_one_fold_and_the_folds_stay_even():
     thrice = stratified_folds(np.tile(classes, 3), 5, np.random.default_rng(1), groups)
     assert thrice.tolist() == once.tolist() * 3
     assert np.bincount(thrice).tolist() == [36] * 5
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.99])
+def test_a_share_is_stratified_and_keeps_groups_whole(share, seed):
+    random = np.random.default_rng(seed)
+    groups = np.r_[np.arange(200), random.integers(20, size=100)]
+    classes = 1 + np.minimum(groups % 10, 2)
+    held = stratified_share(classes, share, random, groups)
+    assert not set(groups[held]) & set(groups[~held])
+    assert set(classes[~held]) == {1, 2, 3}
+    if share < 0.5:
+        assert held.sum() == round(300 * share)
+        assert np.bincount(classes, held) == pytest.approx(share * np.bincount(classes), abs=1)

@@ -1,6 +1,8 @@
 """`evaluate` and `Report`. scikit-learn is the reference for every figure."""
 
 import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -101,3 +103,18 @@ def test_a_table_is_matched_by_its_names():
 def test_bad_arguments(net, T, message):
     with pytest.raises((TypeError, ValueError), match=message):
         evaluate(net, [[0, 4]], T)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="no pdflatex")
+@pytest.mark.parametrize("more", [0, 20, 60])
+def test_latex_compiles_with_any_names_and_has_the_markdowns_figures(more):
+    names = ["[a] & b_c", r"*\input{x} 100%", "$é^2$ 猫", *(f"kind {k}" for k in range(more))]
+    targets = 1 + np.arange(200) % len(names)
+    report = Report(targets, np.where(np.arange(200) % 7, targets, 1), names)
+    Path("report.tex").write_text(report.to_latex(), encoding="utf-8")
+    log = subprocess.run(
+        ["pdflatex", "-halt-on-error", "report.tex"], capture_output=True, check=True
+    )
+    assert b"Overfull \\hbox" not in log.stdout
+    figures = re.compile(r"\d\.\d{3}").findall
+    assert figures(report.to_latex()) == figures(report.to_markdown())
