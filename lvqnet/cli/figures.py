@@ -67,7 +67,9 @@ def of_sweep(rows: list[Row], is_balanced: bool) -> Figure:
         for row in rows:
             if not isinstance(row.model, Classic):
                 _draw_level(ax, row)
-        ax.set_title(textwrap.fill(", ".join(map(_phrase, others, key)), 34), fontsize="medium")
+        phrases = list(map(_phrase, others, key))
+        lines = filter(None, [", ".join(phrases[:2]), ", ".join(phrases[2:])])
+        ax.set_title("\n".join(lines), fontsize="medium")
         _label_axes(ax, along, ticks, score_name(is_balanced))
 
     caption = f"{rows[0].report.method}; bars show the standard deviation over the folds"

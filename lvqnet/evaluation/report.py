@@ -271,9 +271,9 @@ def _of_repeats(report: Report) -> list[str]:
     lines, ordinary = [f"{repeats} Equal rows share a fold."], report.ungrouped_accuracy
     if ordinary is not None and round(abs(ordinary - report.accuracy), 12) >= _NOTABLE:
         lines.append(
-            f"With equal rows in different folds: {ordinary:.1%}. That holds if the repeats are "
-            "separate cases and new cases will repeat them too; the first figure holds if they "
-            "are copies, or for cases unlike any in the table."
+            f"With equal rows in different folds: {ordinary:.1%}, which holds if they are separate "
+            "cases that will keep recurring; the first figure holds if they are copies, or for "
+            "cases unlike any in the table."
         )
     return lines
 
