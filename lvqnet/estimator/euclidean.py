@@ -46,6 +46,10 @@ _RECENT = 500  # samples, on which partial_fit keeps the temperature right
 class LVQClassifier(PrototypeClassifier):
     """Prototypes under the Euclidean distance, trained by any of the classic rules.
 
+    It passes scikit-learn's `check_estimator`, except that a weight of 2 does not give exactly the
+    result of a repeated sample. A pickle holds no training samples, though a prototype can lie
+    on one.
+
     Parameters
     ----------
     prototypes_per_class : int, list or dict
@@ -55,9 +59,10 @@ class LVQClassifier(PrototypeClassifier):
     init : "kmeans", "sample", "midpoint" or array_like of shape (n_prototypes, n_features)
         As a network's `initFcn`; or the starting prototypes, class by class, in the units of X.
     learning_rate : float or "auto"
-        "auto" is the rule's own default, divided by sqrt(updates / 15,000) in a longer run.
+        "auto" is the rule's own default, divided by sqrt(updates / 15,000) in a longer run,
+        because prototypes would otherwise drift on noisy data.
     epochs : int or "auto"
-        "auto" makes about 200,000 updates, in 1 to 100 epochs.
+        "auto" makes about 200,000 updates, in 1 to 100 epochs. 0 shows the start.
     decay : "linear", "none" or float
         How the rate falls, as a network's `trainParam.decay`.
     rule_params : dict, optional
@@ -69,6 +74,7 @@ class LVQClassifier(PrototypeClassifier):
     class_weight : dict or "balanced", optional
         It multiplies `sample_weight`. "balanced" gives each class the same total.
     random_state : int or RandomState, optional
+        The shared MATLAB stream is never used.
 
     Attributes
     ----------
@@ -77,7 +83,9 @@ class LVQClassifier(PrototypeClassifier):
         In the units of X.
     prototype_labels_ : ndarray, shape (n_prototypes,)
     temperature_ : float
-        `predict_proba` is the softmax of this times the negative distances.
+        `predict_proba` is the softmax of this times the negative distance to each class. It is
+        fitted on training samples, so on small sets it can be overconfident. Any change of
+        `network_`'s weights clears it.
     network_ : Network
         It takes ``X.T``, and its class k is ``classes_[k - 1]``.
     n_features_in_, feature_names_in_
@@ -119,7 +127,9 @@ class LVQClassifier(PrototypeClassifier):
     ) -> LVQClassifier:
         """Learn from X, shape (n_samples, n_features), and its labels y, shape (n_samples,).
 
-        Only the ratios of `sample_weight` matter, and 0 drops a sample.
+        It calls `train`, which keeps the best epoch, and draws samples in proportion to their
+        weights. Only the ratios of `sample_weight` matter, and 0 drops a sample. If training only
+        made the start worse, it keeps the start and warns.
         """
         samples, labels = self._training_set(X, y, reset=True)
         classes = np.unique(labels)
@@ -157,6 +167,10 @@ class LVQClassifier(PrototypeClassifier):
 
         A class gets its prototypes from the first batch that shows where it lies.
         `classes` is optional. It reserves a column for each class, and shuts out other labels.
+        It goes on with the scaling and the `persistence` of an earlier `fit`, or else uses none.
+
+        Raises OverflowError, and keeps the earlier prototypes, if the batch pushes one out of the
+        data's range by more than that range's longest side.
         """
         if isinstance(self.class_weight, str):
             raise ValueError(

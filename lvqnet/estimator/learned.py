@@ -23,6 +23,9 @@ from .base import PrototypeClassifier, finite_by_sample
 class MatrixLVQClassifier(PrototypeClassifier):
     """Prototypes and a learned distance, from raw data: it needs no scaler and no tuning.
 
+    It passes scikit-learn's `check_estimator`, except that a weight of 2 does not give exactly the
+    result of a repeated sample.
+
     Parameters
     ----------
     prototypes_per_class : "auto", int, list or dict
@@ -41,7 +44,7 @@ class MatrixLVQClassifier(PrototypeClassifier):
         In the units of X.
     prototype_labels_ : ndarray, shape (n_prototypes,)
     feature_importances_ : ndarray, shape (n_features,)
-        The network's `relevances`.
+        The network's `relevances`, so `RFE` and `SelectFromModel` work.
     network_ : Network
         It takes ``X.T``, and its class k is ``classes_[k - 1]``.
     n_features_in_, feature_names_in_

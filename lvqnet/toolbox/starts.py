@@ -1,4 +1,12 @@
-"""Where neurons start: on random samples of their class, or at its k-means centres."""
+"""Where neurons start: on random samples of their class, or at its k-means centres.
+
+A class never starts where another should win. So the start passes over a sample if another class
+has more samples at that very point, as happens with yes/no inputs. It also passes over a class of
+up to five samples that lies within a larger one, as a misspelt label does. A class that loses all
+its samples so starts beyond the data's range, and `train` warns that it is lost. `adapt` never does
+that to a class, because later batches may show where it lies. The neurons of a class without
+samples stay at the midpoint.
+"""
 
 import numpy as np
 

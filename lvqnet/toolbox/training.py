@@ -40,7 +40,8 @@ def train(
         A MATLAB seed or a generator, for this call alone. By default, the shared stream.
     callback : function, optional
         Gets a snapshot of the network after each epoch. A true result stops the run, and a
-        change to the snapshot's `learnParam` or `learnFcn` holds from the next epoch on.
+        change to the snapshot's `learnParam` or `learnFcn` holds from the next epoch on. A change
+        to its weights has no effect.
 
     Returns
     -------
