@@ -8,13 +8,18 @@ density, or a draw from its tail.
 import math
 import os
 from collections.abc import Callable
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
 from .. import checks
 from ..core.arrays import Floats
-from .ziggurats import TWISTER_WIDTHS, V5_WIDTHS
+
+_BASE = 255  # the widest layer of the twister's ziggurat, which holds the tail
+_BATCH = 1 << 13  # small enough for the processor's cache
+_MULTIPLIER, _MODULUS = 16807, 2**31 - 1
+_WORD = 2**32 - 1
 
 
 def exact_log(x: Floats) -> Floats:
@@ -44,12 +49,28 @@ def _tail_step(uniform: Callable[[], float], scale: Callable[[float], float]) ->
             return t
 
 
-_WIDTHS = np.array(TWISTER_WIDTHS)
-_HEIGHTS = [_density(width) for width in TWISTER_WIDTHS]
-_BASE = 255  # the widest layer, which holds the tail
-_BATCH = 1 << 13  # small enough for the processor's cache
-_MULTIPLIER, _MODULUS = 16807, 2**31 - 1
-_WORD = 2**32 - 1
+@cache
+def twister_ziggurat() -> tuple[Floats, list[float]]:
+    """Return the widths of the twister's layers, narrowest first, and the density at each."""
+    area, widths = 0.004928673233974658, [3.6541528853610088]
+    height = 0.001260285930498598  # the density there; exp could round otherwise on some platform
+    widths.append(area / height)
+    while len(widths) <= _BASE:
+        height += area / widths[0]
+        widths.insert(0, math.sqrt(-2 * exact_log(np.array([height])).item()))
+    # Only with 15 digits, and the last of them 1 lower in eight layers, are the numbers MATLAB's.
+    widths = [0.0, *(float(f"{width:.15g}") for width in widths)]
+    for layer in (55, 140, 147, 150, 168, 171, 181, 223):
+        widths[layer] = round(widths[layer] - 1e-14, 14)
+    return np.array(widths), [_density(width) for width in widths]
+
+
+def version5_widths() -> list[float]:
+    """Return the widths of the layers in MATLAB 5's ziggurat, which have 7 decimals."""
+    area, widths = math.sqrt(math.pi / 2) / 64, [2.7769942696628753]
+    while len(widths) < 62:
+        widths.insert(0, math.sqrt(-2 * math.log(_density(widths[0]) + area / widths[0])))
+    return [round(width, 7) for width in widths[:-1]] + [2.7769942] * 4
 
 
 class Twister:
@@ -76,11 +97,12 @@ class Twister:
         return result
 
     def _normals_from(self, count: int) -> Floats:
+        widths, heights = twister_ziggurat()
         pairs = self._words.randint(2**64, size=count, dtype=np.uint64)
         layers = (pairs >> 24 & 0xFF).view(np.int64)
         fractions = (pairs >> 35 << 24 | pairs & 0xFFFFFF).view(np.int64) / 2**52 - 1
-        values = fractions * _WIDTHS[1:][layers]
-        kept = np.abs(values) <= _WIDTHS[layers]
+        values = fractions * widths[1:][layers]
+        kept = np.abs(values) <= widths[layers]
         last_used = -1
 
         def uniform() -> float:
@@ -98,11 +120,11 @@ class Twister:
                 continue
             last_used, layer, z = at, layers.item(at), values.item(at)
             if layer < _BASE:
-                top, bottom = _HEIGHTS[layer], _HEIGHTS[layer + 1]
+                top, bottom = heights[layer], heights[layer + 1]
                 kept[at] = bottom + uniform() * (top - bottom) < _density(z)
             else:
                 t = _tail_step(uniform, lambda logarithm: logarithm * 0.273661237329758)
-                kept[at], values[at] = True, math.copysign(TWISTER_WIDTHS[_BASE] - t, z)
+                kept[at], values[at] = True, math.copysign(widths[_BASE] - t, z)
         return np.asarray(values[kept])
 
 
@@ -175,6 +197,7 @@ class V5Normal:
 
     def __init__(self, seed: int) -> None:
         self._congruential, self._word = 362436069, seed or 521288629
+        self._widths = version5_widths()
 
     def random(self, size: int, /) -> Floats:
         """Return uniform numbers."""
@@ -195,7 +218,7 @@ class V5Normal:
 
     def _one_normal(self) -> float:
         k = self._step()
-        inner, outer = V5_WIDTHS[k % 64], V5_WIDTHS[k % 64 + 1]
+        inner, outer = self._widths[k % 64], self._widths[k % 64 + 1]
         z = k / 2**31 * outer
         if abs(z) <= inner:
             return z

@@ -1,5 +1,6 @@
 """The generators, against numbers from real MATLAB and against their recipes."""
 
+import hashlib
 import json
 import math
 from decimal import Context, Decimal
@@ -9,8 +10,13 @@ import pytest
 from support import ROOT
 
 from lvqnet.matlab import crossvalind, rand, randi, randn, randperm, rng
-from lvqnet.random.generators import GENERATORS, exact_log, seeded
-from lvqnet.random.ziggurats import TWISTER_WIDTHS, V5_WIDTHS
+from lvqnet.random.generators import (
+    GENERATORS,
+    exact_log,
+    seeded,
+    twister_ziggurat,
+    version5_widths,
+)
 
 LONG_RUNS = ROOT.parent / "shared" / "random" / "vectors.json"
 KEYWORDS = {"v4": "seed", "v5uniform": "state", "v5normal": "state", "twister_legacy": "twister"}
@@ -69,26 +75,11 @@ def test_long_runs_from_matlab():
         check(case)
 
 
-def bell(x):
-    return math.exp(-0.5 * x * x)
-
-
-def test_the_twisters_table_follows_its_recipe():
-    area, widths = 0.004928673233974658, [3.6541528853610088]
-    height = bell(widths[0])
-    base = area / height
-    while len(widths) < 255:
-        height += area / widths[0]
-        widths.insert(0, math.sqrt(-2 * math.log(height)))
-    # The stored widths have 15 digits, and eight of them are rounded down.
-    assert pytest.approx([0, *widths, base], rel=0, abs=2e-14) == TWISTER_WIDTHS
-
-
-def test_version_5s_table_follows_its_recipe():
-    area, widths = math.sqrt(math.pi / 2) / 64, [2.7769942696628753]
-    while len(widths) < 62:
-        widths.insert(0, math.sqrt(-2 * math.log(bell(widths[0]) + area / widths[0])))
-    assert (*(round(width, 7) for width in widths[:61]), *[2.7769942] * 4) == V5_WIDTHS
+def test_the_ziggurats_keep_every_bit():
+    """The checksums are of lvqnet 0.3.0's stored tables, which gave MATLAB's long runs exactly."""
+    tables = twister_ziggurat()[0].tolist(), version5_widths()
+    checksums = [hashlib.sha256(repr(widths).encode()).hexdigest()[:16] for widths in tables]
+    assert checksums == ["bbcd493cbf8b9e84", "ba866211a936092b"]
 
 
 @pytest.mark.parametrize("generator", GENERATORS)
@@ -103,7 +94,7 @@ def test_cutting_the_calls_differently_changes_nothing(generator):
 def test_normal_numbers_one_at_a_time_through_a_tail():
     rng(0)
     together, following = randn(1, 5000)[0], rand()
-    assert np.abs(together).max() > TWISTER_WIDTHS[255]
+    assert np.abs(together).max() > twister_ziggurat()[0][255]
     rng(0)
     assert [randn() for _ in together] == together.tolist()
     assert rand() == following
