@@ -57,21 +57,16 @@ def _errors_naming(source: str) -> Iterator[None]:
 
 def network_in(contents: Contents, path: FilePath, name: str | None) -> Network:
     """Build one of the networks that `read` found."""
+    faults = checks.listed(contents.faults.values(), "; ", 3)
     with _errors_naming(str(path)):
-        chosen = _only_network(contents) if name is None else _named_network(contents, name)
-    if name is None and contents.faults:
-        checks.warn(
-            f"took {chosen} from {path}, which may hide other networks: {_faults(contents)}"
-        )
+        chosen = _only_network(contents, faults) if name is None else _named_network(contents, name)
+    if name is None and faults:
+        checks.warn(f"took {chosen} from {path}, which may hide other networks: {faults}")
     fields, source = contents.networks[chosen], f"{chosen} in {path}"
     with _errors_naming(source):
         if own_format.VERSION_FIELD in fields:
             return own_format.from_struct(fields)
         return matlab_objects.network_from(fields, source)
-
-
-def _faults(contents: Contents) -> str:
-    return checks.listed(contents.faults.values(), "; ", 3)
 
 
 def _named_network(contents: Contents, name: str) -> str:
@@ -84,20 +79,18 @@ def _named_network(contents: Contents, name: str) -> str:
     return name
 
 
-def _only_network(contents: Contents) -> str:
+def _only_network(contents: Contents, faults: str) -> str:
     reasons = {name: _why_not_lvq(fields) for name, fields in contents.networks.items()}
     lvq = [name for name, reason in reasons.items() if reason is None]
     if len(lvq) > 1:
         how = worded("by name", shell="with --name")
         raise ValueError(f"it holds several networks; pick one {how}: {checks.listed(lvq)}")
-    if not lvq and contents.faults:
-        raise ValueError(_faults(contents))
+    if not lvq and faults:
+        raise ValueError(faults)
     if not reasons:
         advice = " lvqnet's load opens networks only. To read arrays, use scipy.io.loadmat."
-        raise ValueError(
-            f"it holds no LVQ network: found {contents.summary()}."
-            + worded(advice, shell="", octave="")
-        )
+        advice = worded(advice, shell="", octave="")
+        raise ValueError(f"it holds no LVQ network: found {contents.summary()}.{advice}")
     if not lvq and len(reasons) > 1:
         found = checks.listed((f"{name} has {reason}" for name, reason in reasons.items()), "; ", 5)
         raise ValueError(f"none of its {len(reasons)} networks is an LVQ network: {found}")

@@ -88,13 +88,12 @@ def _scaling_step(fields: dict[str, Any]) -> tuple[str | None, Any]:
     """Return the input's mapminmax or mapstd and its settings. Refuse any other change of value."""
     steps = list(_steps_that_change_values(fields["inputs"]))
     scaling = steps.pop(0) if steps and steps[0][0] in PROCESS_FCNS else (None, None)
-    others = {"inputs": steps, "outputs": _steps_that_change_values(fields["outputs"])}
-    for side, refused in others.items():
-        for function, _ in refused:
-            raise ValueError(
-                f"its {side} go through the processing function {checks.brief(function)}. lvqnet "
-                "applies only one mapminmax or mapstd, on the inputs, so its classes would differ."
-            )
+    if others := steps or list(_steps_that_change_values(fields["outputs"])):
+        raise ValueError(
+            f"its {'inputs' if steps else 'outputs'} go through the processing function "
+            f"{checks.brief(others[0][0])}. lvqnet applies only one mapminmax or mapstd, on the "
+            "inputs, so its classes would differ."
+        )
     return scaling
 
 

@@ -277,8 +277,7 @@ def _metric(stored: dict[str, Any], layers: Layers) -> Metric:
             raise ValueError(
                 f"metric.{name} must be {checks.size(shape)}, got {checks.size(values.shape)}"
             )
-        if not np.isfinite(values).all():
-            raise ValueError(f"metric.{name} must be finite, but it has NaN or Inf")
+        matrices.require_finite(f"metric.{name}", values.reshape(1, -1), "entry")
         return values.reshape(shape)
 
     R, temperature = layers.W21.shape[1], _or_none(stored["temperature"])

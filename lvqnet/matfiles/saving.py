@@ -36,7 +36,7 @@ def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
     """
     import scipy.io  # it is slow to import, and a command may stop before it saves
 
-    struct, path = own_format.to_struct(as_network(net)), _with_extension(path)
+    struct, path = own_format.to_struct(as_network(net)), with_extension(path)
     file = io.BytesIO()
     scipy.io.savemat(file, {"net": struct})  # type: ignore[arg-type]
     content = file.getvalue()
@@ -47,12 +47,12 @@ def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
 
 def save_target(path: FilePath, overwrite: bool) -> Path:
     """Return the file that `save` would write, or raise the error that it would give."""
-    path = _with_extension(path)
+    path = with_extension(path)
     check_writable(path, overwrite, MAT_FILE)
     return path
 
 
-def _with_extension(given: FilePath) -> Path:
+def with_extension(given: FilePath) -> Path:
     """Add ".mat" to a bare name, unless it names a folder, a MAT file or an empty file."""
     path = as_path(given)
     names_a_folder = path.name in ("", "..") or str(given).endswith(("/", "\\"))

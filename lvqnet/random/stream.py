@@ -250,9 +250,7 @@ def randperm(n: int, k: int | None = None) -> Ints:
     n = checks.whole("n", n)
     k = checks.whole("k", k, 0, min(n, _MOST_PICKED))
     # MATLAB has a method for each size of k.
-    if k == 0:
-        picked = []
-    elif k == n:
+    if k == n > 0:
         picked = _shuffled(list(range(n)), [0.0, *_session.random(n - 1).tolist()])
     elif 4 * k >= n:
         skips, places = _session.random(2 * k).reshape(k, 2).T.tolist()
