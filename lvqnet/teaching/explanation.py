@@ -9,7 +9,7 @@ from textwrap import dedent
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import matrices
+from ..checks import listed, matrices
 from ..core.arrays import Floats, Ints
 from ..core.distance import Metric, project
 from ..core.layers import NO_CLASS, Layers
@@ -19,18 +19,20 @@ from ..text.layout import aligned, one_line
 from ..text.truncation import ends, shown
 from ..toolbox.magnitudes import require_measurable
 from ..toolbox.network import Network, inputs_for, layers_of, mode_of, scaled
-from .notation import PLAIN, TEX, Formula, Notation, Positions
-from .scaling_step import scaling_formula
-from .typesetting import wrapped
-from .writer import class_name
+from .rounding import Distances, Rounding, zeroed
+from .typesetting import PLAIN, TEX, Formula, Notation, Positions, Section, Sheet, with_tex, wrapped
+from .writer import Writer, class_name, scaling_formula
 
 _MOST_CONTRIBUTIONS = 10
 _CONTRIBUTION_HEADINGS = ["input", "p", "winner", "rival", "contribution"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Explanation:
+class Explanation(Sheet):
     """One forward pass. It prints as aligned text, and a notebook typesets it.
+
+    Its numbers and its winner are those of `sim`. As an answer key, from `to_markdown` or
+    `to_latex`, it decides a tie as exact arithmetic does.
 
     Attributes
     ----------
@@ -55,6 +57,9 @@ class Explanation:
     contributions: Floats | None
     _net: Network
     _first: int
+    _distances: Distances
+    _shown_p: Floats  # these two have 0 for a number that is only rounding error
+    _shown_W21: Floats
 
     @property
     def winner(self) -> int:
@@ -89,8 +94,8 @@ class Explanation:
     def _verdict(self) -> list[str]:
         nearest = f"Neuron {self.winner + self._first} is nearest"
         if self.classes[self.winner] == NO_CLASS:
-            return [f"{nearest}. It has no class, so no output fires."]
-        sentences = [f"{nearest}, so p is in class {self._class_of(self.winner)}."]
+            return [f"{nearest}. It has no class, so no output fires.", *self._tie()]
+        sentences = [f"{nearest}, so p is in class {self._class_of(self.winner)}.", *self._tie()]
         if self.rival is not None:
             near, far = -self.Hv[[self.winner, self.rival], 0]
             sentences += [
@@ -101,6 +106,29 @@ class Explanation:
                 "A positive contribution speaks for the winner.",
             ]
         return sentences
+
+    def _tie(self) -> list[str]:
+        """Name the neurons that tie with the winner, and say what decided."""
+        tied = self._distances.ties(self.winner)
+        if not len(others := tied[tied != self.winner] + self._first):
+            return []
+        tie = f"It ties with neuron{'s' * (len(others) > 1)} {listed(others, most=6)}"
+        if np.ptp(self.Hv[tied]) == 0:
+            return [f"{tie}, and wins because it comes first."]
+        by_hand = f"By hand, a tie goes to the first: neuron {tied[0] + self._first}."
+        return [f"{tie}, and a computer's rounding decided.", by_hand]
+
+    def _sheet(self, n: Notation, question: bool) -> tuple[str, list[Section]]:
+        writer, d = Writer(self._net, n, True, self._first), self._distances
+        x, p, W21 = self.x[:, 0], self._shown_p[:, 0], self._shown_W21
+        given, lines = writer.given(W21, question), [writer.sample(x)]
+        if question:
+            lines.append(with_tex("Work out $H_v$, $H_a$ and $y$ for this sample. Name its class."))
+        else:
+            output = writer.class_label(self.classes.item(int(d.exact.argmin())))
+            lines += [*writer.scaled(x, p), *writer.distances(W21, p, d), *writer.signals(d)]
+            lines += [[f"The network gives the sample {output}."], *writer.rounded_ties(d)]
+        return "A forward pass", [*given, Section("The task" if question else "The answer", lines)]
 
     def _contribution_rows(self, n: Notation) -> list[list[str]]:
         """Return a row for each of the inputs that count most."""
@@ -130,19 +158,19 @@ class Explanation:
         given = [names, column(self.x)] if self._net.inputNames else [column(self.x)]
         if (scaling := self._net.processSettings) is None:
             return [Formula("p", *given)]
-        return [Formula("x", *given), scaling_formula(n, column, scaling, self.x)]
+        return [Formula("x", *given), scaling_formula(n, column, scaling, self.x, self._shown_p)]
 
     def __repr__(self) -> str:
         inputs, neurons, outputs = self._positions()
         distance = "negdist(W21, p)" if self._net.metric is None else "-|omega (p - w)|"
         table = [["neuron", "class", "row of W21", f"Hv = {distance}", "Ha = compet(Hv)"]]
-        rows_of_W21 = [PLAIN.entries(self.W21[k], inputs) for k in neurons if k is not None]
+        rows_of_W21 = [PLAIN.entries(self._shown_W21[k], inputs) for k in neurons if k is not None]
         weights = iter(_flush_right(rows_of_W21).splitlines())
         for k in neurons:
             if k is None:
                 table.append(["...", "", "", "", ""])
             else:
-                Hv, Ha = PLAIN.number(self.Hv.item(k)), PLAIN.number(self.Ha.item(k))
+                Hv, Ha = PLAIN.number(-self._distances.exact[k]), PLAIN.number(self.Ha.item(k))
                 table.append([str(k + self._first), self._class_of(k), next(weights), Hv, Ha])
         names = f"[{'; '.join(map(self._input, inputs))}]"
         lines = [
@@ -157,9 +185,10 @@ class Explanation:
 
     def _repr_latex_(self) -> str:
         inputs, neurons, outputs = self._positions()
-        p, y = TEX.column(self.p, inputs), TEX.column(self.y, outputs)
-        Hv, Ha = TEX.column(self.Hv, neurons), TEX.column(self.Ha, neurons)
-        W21, W32 = TEX.matrix(self.W21, neurons, inputs), TEX.matrix(self.W32, outputs, neurons)
+        p, y = TEX.column(self._shown_p, inputs), TEX.column(self.y, outputs)
+        Hv, Ha = TEX.column(-self._distances.exact, neurons), TEX.column(self.Ha, neurons)
+        W21 = TEX.matrix(self._shown_W21, neurons, inputs)
+        W32 = TEX.matrix(self.W32, outputs, neurons)
         names = TEX.table([[for_math(self._input(r))] for r in inputs])
         negdist = TEX.word("negdist") + ("" if self._net.metric is None else r"_\Omega")
         formulas = [
@@ -184,7 +213,10 @@ def explain(net: Network, p: ArrayLike, *, first: int = 0) -> Explanation:
     """Follow one sample through the three layers.
 
     For a network from `fitlvq`, it also names the nearest neuron of another class, and says how
-    much each input spoke for the winner and against that rival.
+    much each input spoke for the winner and against that rival. With v = p - w, a neuron's squared
+    distance is the sum over the inputs of v[i] (omega' omega v)[i]. An input's contribution is its
+    term for the rival less its term for the winner, so it does not depend on the inputs' units.
+    Where a full matrix couples two inputs, each gets half of their joint term.
 
     Parameters
     ----------
@@ -198,7 +230,8 @@ def explain(net: Network, p: ArrayLike, *, first: int = 0) -> Explanation:
     -------
     Explanation
         With the columns `Hv`, `Ha` and `y`, the `winner`, and with a learned metric the `rival`
-        and the `contributions`.
+        and the `contributions`. `to_markdown()` and `to_latex()` give it as an answer key, and with
+        ``question=True`` as the question.
 
     Examples
     --------
@@ -217,6 +250,9 @@ def explain(net: Network, p: ArrayLike, *, first: int = 0) -> Explanation:
     require_measurable(p, layers.W21, mode_of(net))
     with np.errstate(over="ignore", invalid="ignore"):
         Hv, Ha, y = layers.forward(p)
+        rounding = Rounding(net, x)
+        distances = rounding.distances(layers, p[:, 0])
+    tidy = zeroed(p, rounding.in_samples[:, None]), zeroed(net.W21.copy(), rounding.in_weights)
     winner = Ha.argmax(axis=0)
 
     rival = contributions = None
@@ -225,7 +261,7 @@ def explain(net: Network, p: ArrayLike, *, first: int = 0) -> Explanation:
         rival = others.item(int(Hv[others].argmax()))
         lost, won = (_terms_by_input(layers.metric, layers, k, p) for k in (rival, winner.item()))
         contributions = lost - won
-    return Explanation(x, p, Hv, Ha, y, rival, contributions, net.copy(), first)
+    return Explanation(x, p, Hv, Ha, y, rival, contributions, net.copy(), first, distances, *tidy)
 
 
 def _terms_by_input(metric: Metric, layers: Layers, neuron: int, p: Floats) -> Floats:

@@ -11,6 +11,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 
 from ..core.arrays import Floats
+from ..core.rules import Rule, contest
 from ..plots import style
 from ..plots.diagram import view
 from ..plots.legends import key
@@ -19,8 +20,7 @@ from ..plots.plane import Plane
 from ..plots.regions import draw_network
 from ..toolbox.data import Labelled
 from ..toolbox.network import Network, layers_of, rule_of, unscaled, with_layers
-from .decisions import why_nothing_moves
-from .stepping import Step
+from .stepping import Step, why_nothing_moves
 from .writer import class_name
 
 _SHORTEST_ARROW = 0.1  # of the plane's size
@@ -114,9 +114,12 @@ class Scene:
         action = " and ".join(f"{verb} {neurons(moved)}" for verb, moved in moves if moved)
         note = f"Arrows are {stretch:,} times their length." if stretch > 1 else " "
         if not step.dW21.any():
+            rule, layers = self._rule, replace(layers_of(self._net), W21=step.W21_before)
             with np.errstate(all="ignore"):
-                reason = why_nothing_moves(self._rule, layers_of(self._net), step)
-            note = f"Nothing moves, because {reason}."
+                c = None
+                if isinstance(rule, Rule):
+                    c = contest(rule.contenders, layers, step.p, step.target)
+                note = f"Nothing moves, because {why_nothing_moves(rule, c, step.lr)}."
             if self._rule.has_window and step.runner_up is not None:
                 action = f"is nearest to {neurons([step.winner])}, then {neurons([step.runner_up])}"
         [name] = shortened([class_name(self._net.classNames, step.target)], 1)

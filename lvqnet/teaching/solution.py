@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, engine
+from .. import checks
+from ..core.arrays import Ints
+from ..core.rules import Rule
 from ..random.stream import stream_for
+from ..text.layout import counted
 from ..toolbox.building import ready_for, scaled_for
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, with_layers
 from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
-from . import exercise
 from .narration import Narrator
-from .notation import LATEX, PLAIN, TEX, Formula, Notation
-from .stepping import Step, watch
-from .typesetting import Line, Section, as_latex, as_markdown, as_text
+from .rounding import ByHand, Distances, Rounding, zeroed
+from .rule_texts import docstring, statement
+from .typesetting import (
+    PLAIN,
+    TEX,
+    Formula,
+    Line,
+    Notation,
+    Section,
+    Sheet,
+    as_markdown,
+    as_text,
+    with_tex,
+)
 from .writer import Writer
 
 _MOST_STEPS = 10_000
@@ -28,7 +40,7 @@ _MOST_WEIGHTS = 30_000_000  # over all steps, each of which holds W21 three time
 _MOST_DISPLAYED = 60  # sections; a notebook takes long to typeset more
 
 
-class Solution:
+class Solution(Sheet):
     """A hand calculation. It prints as text, and a notebook typesets it.
 
     Attributes
@@ -40,13 +52,16 @@ class Solution:
     def __init__(self, net: Network, data: Labelled, as_layers: bool) -> None:
         self._data, self._as_layers = data._replace(P=data.P.copy()), as_layers
         trainer = Trainer(net, self._data, stream_for(None))
-        self.steps = list(watch(trainer))
-        self._net, self._scaled_P = trainer.net, trainer.run.samples.P
+        self._net, self._rule = trainer.net, rule_of(net)
+        with np.errstate(all="ignore"):
+            self._start = zeroed(net.W21, Rounding(net, data.P).in_weights)
+            self._workings = list(ByHand(trainer, data.P))
+        self.steps = [working.step for working in self._workings]
         self._diverged = trainer.diverged or trainer.run.record.stop != "epochs"
-        self._title = f"Training with {rule_of(net).title}"
+        self._title = f"Training with {self._rule.title}"
 
     def __str__(self) -> str:
-        return as_text(self._title, self._sections(PLAIN))
+        return as_text(*self._sheet(PLAIN))
 
     def __repr__(self) -> str:
         return as_text(self._title, self._first_sections(PLAIN))
@@ -54,62 +69,115 @@ class Solution:
     def _repr_markdown_(self) -> str:
         return as_markdown(self._title, self._first_sections(TEX))
 
-    def to_markdown(self, *, question: bool = False) -> str:
-        """Return Markdown, with its formulas between dollar signs.
-
-        With ``question=True``, return the task alone, with no answers.
-        """
-        return as_markdown(self._title, self._exported(TEX, question))
-
-    def to_latex(self, *, question: bool = False) -> str:
-        """Return a whole LaTeX document. Write it to a file as UTF-8.
-
-        With ``question=True``, return the task alone, with no answers.
-        """
-        return as_latex(self._title, self._exported(LATEX, question))
-
-    def _exported(self, notation: Notation, question: bool) -> Iterable[Section]:
-        if not checks.switch("question", question):
-            return self._sections(notation)
-        return exercise.question(Writer(self._net, notation, self._as_layers), self._data)
-
-    def _first_sections(self, notation: Notation) -> list[Section]:
-        sections = list(islice(self._sections(notation), _MOST_DISPLAYED + 1))
+    def _first_sections(self, n: Notation) -> list[Section]:
+        sections = list(islice(self._sections(n), _MOST_DISPLAYED + 1))
         if len(sections) > _MOST_DISPLAYED:
             rest = f"For all {len(self.steps):,} steps, print the solution or export it."
             sections[-1] = Section("And so on", [[rest]])
         return sections
 
-    def _sections(self, notation: Notation) -> Iterator[Section]:
-        writer = Writer(self._net, notation, self._as_layers)
-        narrator, Q = Narrator(writer), len(self._data.targets)
-        yield from exercise.start(writer)
-        for count, step in enumerate(self.steps, 1):
+    def _sheet(self, n: Notation, question: bool = False) -> tuple[str, Iterable[Section]]:
+        return self._title, self._sections(n, question)
+
+    def _sections(self, n: Notation, question: bool = False) -> Iterator[Section]:
+        writer = Writer(self._net, n, self._as_layers)
+        if n is PLAIN:
+            yield from writer.scaling()
+            lines = [*writer.inputs(), *self._as_in_code(), *writer.start(self._start)]
+            yield Section("Start", lines)
+        else:
+            yield from writer.given(self._start, question)
+            yield Section("The rule", [*statement(self._rule), *self._in_symbols(n)])
+        yield from self._question(writer) if question else self._answers(writer)
+
+    # The rule and its settings
+
+    def _as_in_code(self) -> Iterator[Line]:
+        if self._rule.has_window:  # textbooks and MATLAB mean different things by "LVQ2"
+            summary, *details = docstring(self._rule) or [""]
+            yield from ([text] for text in [f"The rule is {self._rule.name}. {summary}", *details])
+        if values := [f"{name} = {checks.brief(x)}" for name, x in self._rule.parameters.items()]:
+            yield [f"The rule has {', '.join(values)}."]
+        yield from self._decay()
+
+    def _in_symbols(self, n: Notation) -> Iterator[Line]:
+        is_built_in = isinstance(self._rule, Rule)
+        for name, x in self._rule.parameters.items():
+            if name == "lr":
+                yield ["The learning rate is ", Formula(n.symbol(name), n.number(x, 12)), "."]
+            elif name == "epsilon" and is_built_in:
+                yield ["Take ", Formula(n.symbol(name), n.number(x, 12)), "."]
+            else:
+                yield [f"Take {name} = {checks.brief(x)}."]
+        yield from self._decay()
+        if (state := self._net.learnState).any():
+            what = "The rule's state, a number for each neuron, is "
+            if self._rule.name == "learnolv1":
+                what = "From earlier training, the neurons' own rates start instead at "
+                state = np.where(state > 0, state, self._rule.parameters["lr"])
+            yield [what, Formula(n.row(state, range(len(state))))]
+
+    def _decay(self) -> Iterator[Line]:
+        decay, epochs = self._net.trainParam.decay, self._net.trainParam.epochs
+        if decay == "linear":
+            yield ["The rate falls by the same amount after each step, to 0 after the last."]
+        elif not isinstance(decay, str) and "lr" in self._rule.parameters and epochs > 1:
+            yield [f"After each epoch, the rate is multiplied by {decay:g}."]
+
+    # The question and its answers
+
+    def _question(self, writer: Writer) -> Iterator[Section]:
+        samples: list[Line] = [
+            [f"Sample {q + 1}: ", *writer.sample(self._data.P[:, q], target)]
+            for q, target in enumerate(self._data.targets.tolist())
+        ]
+        yield Section("The samples", samples)
+        tasks = [
+            f"Train the network for {counted(self._net.trainParam.epochs, 'epoch')}. An epoch "
+            "presents each sample once, in order, and the weights change after each sample.",
+            "For each sample, give $H_v$, $H_a$ and $y$. Compare $y$ with the target $t$, which "
+            "has a 1 in the row of the sample's class."
+            if self._as_layers
+            else "For each sample, give the distances, and name the winner.",
+            "Work out each weight that changes, or say why none does.",
+            "After each epoch, give the weights, and the samples that they misclassify: those "
+            "whose winner is of another class.",
+        ]
+        yield Section("The task", [*map(with_tex, tasks)])
+
+    def _answers(self, writer: Writer) -> Iterator[Section]:
+        narrator = Narrator(writer)
+        for count, (_, step, decision, at_epochs_end) in enumerate(self._workings, 1):
             with np.errstate(all="ignore"):
-                lines = list(narrator.tell(step, self._data.P[:, step.sample]))
+                lines = list(narrator.tell(step, decision, self._data.P[:, step.sample]))
             yield Section(f"Step {count}: epoch {step.epoch}, sample {step.sample + 1}", lines)
-            if count % Q == 0:
-                lines = [*writer.weights(step.W21), self._mistakes(step)]
+            if at_epochs_end:
+                lines = [*writer.weights(step.W21), *self._mistakes(at_epochs_end)]
                 if count < len(self.steps):
-                    lines += self._next_rate(notation, step.lr)
+                    lines += self._next_rate(writer.notation, step.lr)
                 yield Section(f"After epoch {step.epoch}", lines)
         if self._diverged:
             yield Section("Diverged", [["The weights have run away, far from the samples."]])
 
-    def _mistakes(self, step: Step) -> Line:
-        layers = replace(layers_of(self._net), W21=step.W21)
-        outputs = layers.outputs(engine.winners(layers, self._scaled_P))
-        wrong = (np.flatnonzero(outputs != self._data.targets) + 1).tolist()
-        if not wrong:
-            return ["These weights classify every sample correctly."]
-        which = f"sample{'s' * (len(wrong) > 1)} {checks.listed(wrong)}"
-        return [f"These weights misclassify {len(wrong)} of {len(outputs)}: {which}."]
+    def _mistakes(self, distances: list[Distances]) -> Iterator[Line]:
+        winners = [(d.exact.argmin(), d.computed.argmin()) for d in distances]
+        by_hand, computed = self._net.neuronClasses[np.transpose(winners)]
+        if len(wrong := np.flatnonzero(by_hand != self._data.targets) + 1):
+            yield [f"These weights misclassify {len(wrong)} of {len(by_hand)}: {_samples(wrong)}."]
+        else:
+            yield ["These weights classify every sample correctly."]
+        if len(tied := np.flatnonzero(by_hand != computed) + 1):
+            yield [f"At a tie, a computer's rounding gives another class to {_samples(tied)}."]
 
     def _next_rate(self, n: Notation, lr: float) -> Iterator[Line]:
         decay = self._net.trainParam.decay
-        if not isinstance(decay, str) and "lr" in self._net.learnParam:
+        if not isinstance(decay, str) and "lr" in self._rule.parameters:
             product = f"{n.number(decay)} {n.times} {n.number(lr)}"
             yield ["The rate becomes ", Formula(n.symbol("lr"), product, n.number(decay * lr))]
+
+
+def _samples(numbers: Ints) -> str:
+    return f"sample{'s' * (len(numbers) > 1)} {checks.listed(numbers)}"
 
 
 def worked(
@@ -125,6 +193,14 @@ def worked(
     The samples come in order, and the network starts from its present weights. Of `trainParam`,
     only `decay` plays a part.
 
+    Ties and the window's edge are decided as in exact arithmetic, with a note where a computer's
+    rounding can differ. In all other cases, the steps have the bits of `train` with
+    ``trainFcn = "trainc"``, no `divideFcn`, ``goal = None`` and ``keep = "last"``.
+
+    A vector shows up to 16 entries, and up to 24 neurons' weights are listed. With more than 12
+    neurons, a step shows the distances of the nearest 3, and of any other that the rule considers.
+    A notebook or a prompt displays about 60 steps; `print` and the exports give them all.
+
     Parameters
     ----------
     net : Network
@@ -133,7 +209,7 @@ def worked(
         In the data's units. A table from `read_table` stands for both P and T.
     T : array_like, shape (S2, Q)
     epochs : int
-        Together, the epochs may have 10,000 steps.
+        Together, the epochs may have 10,000 steps, and fewer if W21 has over 3,000 entries.
     layers : bool
         Write it as a course on neural networks does: W21 and W32 as matrices, and for each step
         Hv, Ha, the output y and its comparison with the target t.

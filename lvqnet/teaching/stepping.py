@@ -1,4 +1,4 @@
-"""`steps`: training, one update at a time."""
+"""`steps`: training, one update at a time, and why an update may move nothing."""
 
 from __future__ import annotations
 
@@ -11,9 +11,12 @@ from numpy.typing import ArrayLike
 
 from ..core import loop
 from ..core.arrays import Floats
+from ..core.layers import NO_CLASS
+from ..core.rules import RIGHT_AND_WRONG, Contest, Rule, in_window
 from ..random.stream import Seed, stream_for
 from ..toolbox.data import labelled
 from ..toolbox.network import Network, refuse_metric
+from ..toolbox.own_rule import OwnRule
 from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
 
@@ -101,3 +104,33 @@ def steps(
     refuse_metric(net, "steps")
     # The trainer is made here, so that bad input fails now, not at `next`.
     return watch(Trainer(net, labelled(P, T, net), stream_for(rng)))
+
+
+def _would_move(rule: Rule, c: Contest, **changes: float) -> bool:
+    """Ask at a rate of 1, which shows the rule's choice even if the real rate is 0."""
+    trial = c._replace(state=c.state.copy())
+    return any(rule.decide(trial, **rule.parameters | {"lr": 1.0} | changes))
+
+
+def takes_window_test(rule: Rule, c: Contest) -> bool:
+    """Whether the rule has a window, and does not move these two neurons regardless of it."""
+    return rule.has_window and c.d2 > 0 and not _would_move(rule, c, window=0.0)
+
+
+def why_nothing_moves(rule: Rule | OwnRule, c: Contest | None, lr: float) -> str:
+    """Ask the rule why a step changed no weight, and return the reason as a clause."""
+    if not isinstance(rule, Rule):
+        return f"the rule {rule.name} returns only zeros"
+    if c is None:
+        if rule.contenders == RIGHT_AND_WRONG:
+            return "the rule needs a neuron of the sample's class and one of another"
+        return "the rule needs two neurons"
+    if c.d1 == c.d2 == 0:
+        return "both distances are 0"
+    if takes_window_test(rule, c) and not in_window(c.d1, c.d2, rule.parameters["window"]):
+        return "the sample is outside the window"
+    if _would_move(rule, c):
+        return "the rate is 0" if lr == 0 else "the move is too small to change a weight"
+    if rule.needs and c.class1 == NO_CLASS:
+        return "the winner has no class"
+    return f"the rule needs {rule.needs}" if rule.needs else "the rule gives no neuron a rate"

@@ -1,20 +1,38 @@
-"""Laying sections of prose and formulas out as plain text, Markdown or LaTeX."""
+"""Setting prose and formulas as plain text, Markdown or LaTeX.
 
-from collections.abc import Callable, Iterable
+Code that writes a formula is given a `Notation`, called `n` for short, so the same code serves
+every format.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
 from textwrap import TextWrapper
 from typing import NamedTuple, TypeAlias
 
+from .. import checks
+from ..core.arrays import Floats
 from ..text.escaping import for_latex, for_markdown, pdflatex_characters
 from ..text.layout import one_line
-from .notation import GLUE, PLAIN, Formula
+
+Positions: TypeAlias = Sequence[int | None]  # the entries to show; None stands for those left out
+
+_DIGITS = 5
+_COLUMNS = 100
+_GLUE = "\0"  # in plain text, a space at which no line breaks
+_LONGEST_UNBROKEN = 94  # characters; a longer term would not fit on a line
+
+
+class Formula:
+    """Terms with equals signs between them. It never holds a user's text."""
+
+    def __init__(self, *terms: str) -> None:
+        self.terms = terms
+
+    def __str__(self) -> str:
+        return " = ".join(self.terms)
+
 
 Line: TypeAlias = list[str | Formula]  # a string is prose, which is always escaped
-
-_COLUMNS = 100
-_PREAMBLE = [
-    r"\documentclass{article}",
-    r"\usepackage[margin=2.2cm]{geometry}",
-]
 
 
 class Section(NamedTuple):
@@ -22,6 +40,147 @@ class Section(NamedTuple):
 
     title: str
     lines: list[Line]
+
+
+class Notation:
+    """Plain text, much as one would type it in MATLAB."""
+
+    times, times_each, becomes, at_most, dots = "*", ".*", "<-", "<=", "..."
+
+    def symbol(self, name: str, index: int | str = "") -> str:
+        """Write a variable, such as w1 or lr."""
+        return f"{name}{index}"
+
+    def word(self, name: str) -> str:
+        """Write the name of a function, or a variable of several letters."""
+        return name
+
+    def number(self, x: float, digits: int = _DIGITS) -> str:
+        """Write five significant digits, or four decimals if that says more."""
+        whole_digits = len(str(int(abs(x)))) if abs(x) < 1e11 else 1
+        return f"{x + 0:.{min(17, digits + whole_digits - 1)}g}"
+
+    def sqrt(self, term: str) -> str:
+        return f"sqrt({term})"
+
+    def difference(self, a: str, b: str) -> str:
+        """Write the difference of two vectors, in parentheses."""
+        return f"({a} - {b})"
+
+    def unbroken(self, term: str) -> str:
+        """Keep a term on one line."""
+        return term.replace(" ", _GLUE) if len(term) <= _LONGEST_UNBROKEN else term
+
+    def entries(self, values: Floats, positions: Positions) -> list[str]:
+        return [self.dots if i is None else self.number(values.flat[i]) for i in positions]
+
+    def row(self, values: Floats, positions: Positions) -> str:
+        return self.unbroken(f"[{' '.join(self.entries(values, positions))}]")
+
+    def column(self, values: Floats, positions: Positions) -> str:
+        return self.matrix(values.reshape(-1, 1), positions, [0])
+
+    def matrix(self, values: Floats, rows: Positions, columns: Positions) -> str:
+        lines = [[self.dots] if i is None else self.entries(values[i], columns) for i in rows]
+        body = "; ".join(self.unbroken(" ".join(line)) for line in lines)
+        return self.unbroken(f"[{body}]")
+
+
+class Tex(Notation):
+    """The TeX that a notebook or a Markdown viewer typesets."""
+
+    times, times_each, becomes = r"\times", r"\odot", r"\leftarrow"
+    at_most, dots = r"\le", r"\cdots"
+    _between_entries = r"\ \ "
+
+    def symbol(self, name: str, index: int | str = "") -> str:
+        greek = {"lr": r"\alpha", "mu": r"\mu", "epsilon": r"\epsilon", "dw": r"\Delta w"}
+        letter = greek.get(name, name)
+        if isinstance(index, int):
+            return f"{letter}_{{{index}}}"
+        return f"{letter}_{index}" if index else letter
+
+    def word(self, name: str) -> str:
+        return rf"\mathrm{{{name}}}"
+
+    def number(self, x: float, digits: int = _DIGITS) -> str:
+        text = super().number(x, digits)
+        if not math.isfinite(x):
+            return self.word(text)
+        mantissa, _, exponent = text.partition("e")
+        return rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}" if exponent else text
+
+    def sqrt(self, term: str) -> str:
+        return rf"\sqrt{{{term}}}"
+
+    def difference(self, a: str, b: str) -> str:
+        is_tall = a.startswith(r"\left")
+        return rf"\left({a} - {b}\right)" if is_tall else super().difference(a, b)
+
+    def unbroken(self, term: str) -> str:
+        return term  # a viewer breaks lines only between formulas
+
+    def row(self, values: Floats, positions: Positions) -> str:
+        # Without braces, TeX would space a minus sign as a subtraction.
+        entries = (f"{{{x}}}" if x[0] == "-" else x for x in self.entries(values, positions))
+        return f"[{self._between_entries.join(entries)}]"
+
+    def matrix(self, values: Floats, rows: Positions, columns: Positions) -> str:
+        gap = [r"\vdots"] * len(columns)
+        cells = [gap if i is None else self.entries(values[i], columns) for i in rows]
+        return rf"\left[{self.table(cells)}\right]"
+
+    def table(self, rows: Sequence[Sequence[str]]) -> str:
+        body = r" \\ ".join(" & ".join(row) for row in rows)
+        return rf"\begin{{array}}{{{'r' * len(rows[0])}}} {body} \end{{array}}"
+
+
+class Latex(Tex):
+    """TeX for a printed page, where a long term may break over two lines."""
+
+    _between_entries = r"\ \ \penalty900 "  # a break between entries is the last resort
+
+    def unbroken(self, term: str) -> str:
+        return f"{{{term}}}"
+
+
+PLAIN, TEX, LATEX = Notation(), Tex(), Latex()
+
+
+def digits_to_tell_apart(a: float, b: float) -> int:
+    """Return enough digits for two numbers that differ to look different."""
+    enough = (n for n in range(_DIGITS, 18) if PLAIN.number(a, n) != PLAIN.number(b, n))
+    return next(enough, _DIGITS)
+
+
+def with_tex(text: str) -> Line:
+    """Split one of our own sentences, whose formulas stand between dollar signs."""
+    return [Formula(part) if i % 2 else part for i, part in enumerate(text.split("$"))]
+
+
+class Sheet:
+    """A calculation that can be handed out, as a question or as its answer key."""
+
+    def _sheet(self, n: Notation, question: bool) -> tuple[str, Iterable[Section]]:
+        """Return the title and the sections."""
+        raise NotImplementedError
+
+    def to_markdown(self, *, question: bool = False) -> str:
+        """Return Markdown, with its formulas between dollar signs.
+
+        With ``question=True``, return the task alone, with no answers. It must show every number,
+        so it can have 16 inputs, 24 neurons and 24 classes.
+        """
+        return as_markdown(*self._sheet(TEX, checks.switch("question", question)))
+
+    def to_latex(self, *, question: bool = False) -> str:
+        """Return a whole LaTeX document. Write it to a file as UTF-8.
+
+        ``question=True`` is as in `to_markdown`. Under pdfLaTeX, a Latin letter loses an accent
+        that TeX's basic fonts lack. Other scripts, except for small Greek letters, print as code
+        points such as [U+9E22]. For those, add a font with fontspec and use LuaLaTeX.
+        """
+        return as_latex(*self._sheet(LATEX, checks.switch("question", question)))
 
 
 def as_text(title: str, sections: Iterable[Section]) -> str:
@@ -37,16 +196,17 @@ def wrapped(line: Line, indent: str = "") -> str:
     wrapper = TextWrapper(
         _COLUMNS, indent, indent + " " * 4, break_long_words=False, break_on_hyphens=False
     )
-    return wrapper.fill(_written(line, str, PLAIN.unbroken)).replace(GLUE, " ")
+    return wrapper.fill(_written(line, str, PLAIN.unbroken)).replace(_GLUE, " ")
 
 
 def as_markdown(title: str, sections: Iterable[Section]) -> str:
     """Return Markdown, with its formulas between dollar signs."""
     rows = [f"### {for_markdown(one_line(title))}"]
+    gap = "\n"
     for section in sections:
         items = [f"- {_written(line, for_markdown, _in_dollars)}" for line in section.lines]
-        # Without a blank line between them, two matrices would touch and look like one.
-        gap = "\n\n" if any(r"\begin{array}" in item for item in items) else "\n"
+        if any(r"\begin{array}" in item for item in items):
+            gap = "\n\n"  # from here on, or two matrices would touch and look like one
         rows += ["", f"#### {section.title}", "", gap.join(items)]
     return "\n".join([*rows, ""])
 
@@ -62,8 +222,9 @@ def as_latex(title: str, sections: Iterable[Section]) -> str:
             *(rf"\item[] {_written(line, for_latex, _in_dollars)}" for line in section.lines),
             r"\end{itemize}",
         ]
+    preamble = [r"\documentclass{article}", r"\usepackage[margin=2.2cm]{geometry}"]
     body = "\n".join([r"\begin{document}", *rows, r"\end{document}", ""])
-    return "\n".join([*_PREAMBLE, *pdflatex_characters(body), body])
+    return "\n".join([*preamble, *pdflatex_characters(body), body])
 
 
 def _in_dollars(term: str) -> str:

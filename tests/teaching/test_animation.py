@@ -16,7 +16,7 @@ from support import (
 
 from lvqnet import Network, animate, ind2vec, iris_dataset, lvqnet, steps, train
 from lvqnet.random.stream import stream_for
-from lvqnet.teaching.frames import moments_of
+from lvqnet.teaching.animation import moments_of
 from lvqnet.toolbox.data import labelled
 from lvqnet.toolbox.trainer import Trainer
 

@@ -120,3 +120,28 @@ def test_a_long_scaling_step_is_wrapped_between_its_vectors():
     assert len(lines) > 2
     assert all(len(line) <= 100 and line.isprintable() for line in lines)
     assert all(line.count("[") == line.count("]") for line in lines)
+
+
+@pytest.mark.parametrize("export", ["to_markdown", "to_latex"])
+def test_a_forward_pass_exports_as_a_question_and_its_answer(export):
+    write = getattr(explain(NET, [2, 3], first=1), export)
+    question, answer = write(question=True), write()
+    for sheet in (question, answer):
+        assert r"2 & 2 \\ 1 & 5 \\ 6 & 4" in sheet
+        assert r"$H_a = \mathrm{compet}(H_v)$ has a 1 for the winner" in sheet
+    assert r"2 \\ 3" in question
+    assert not re.search(r"\d\.\d{3}|wins", question)
+    assert r"-1 \\ -2.2361 \\ -4.1231" in answer
+    assert "Neuron 1 wins" in answer
+    assert "numbered from 0" in getattr(explain(NET, [2, 3]), export)(question=True)
+
+
+@pytest.mark.parametrize("metric", ["diagonal", "matrix", "local"])
+def test_a_sheet_gives_a_learned_metric(metric):
+    P, T = blobs(30, R=3)
+    net = fitted(P, T, metric)
+    forward = explain(net, P[:, 0])
+    question = forward.to_markdown(question=True)
+    assert all(f"{x:.5g}" in question for x in net.metric.omega.flat if abs(x) > 0.01)
+    assert "Euclidean" not in question
+    assert r"$= \|\Omega (p - w_{0})\|$" in forward.to_markdown()

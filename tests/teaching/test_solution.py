@@ -146,6 +146,37 @@ def test_a_question_has_all_that_is_given_and_no_result(rule, layers, export):
     assert not re.search("Step|Pull:|Push:|wins", question)
 
 
+@each_rule
+@pytest.mark.parametrize("layers", [False, True])
+def test_a_sheet_stands_alone_in_the_symbols_of_its_key(rule, layers):
+    net = network(P.T[:5] + 0.3, [1, 2, 3, 3, 1], rule, lr=0.3)
+    solution = worked(net, P, T, epochs=2, layers=layers)
+    question, key = solution.to_markdown(question=True), solution.to_markdown()
+    for sheet in (question, key, solution.to_latex(question=True), solution.to_latex()):
+        assert not re.search(r"\blr\b|learn(lv|olv|glvq)|learnParam", sheet)
+    assert r"w_k \leftarrow w_k + " in question
+    assert (r"\times (p - w_k)$" in question) == (rule in RULES)
+    assert (r"$H_v = \mathrm{negdist}(W_{21}, p)$ is" in question) == layers
+
+    def symbols(sheet):
+        formulas = " ".join(re.findall(r"\$(.*?)\$", sheet))
+        return set(re.findall(r"\\(?:alpha|epsilon|mu|Delta)|H_.|(?<![\\\w])[a-zA-Z]+", formulas))
+
+    assert symbols(key) <= symbols(question)
+
+
+def test_a_question_quotes_a_rule_of_your_own_and_gives_olvq1s_own_rates():
+    def shy(W21, W32, p, t):
+        """Move *nothing*, at $5."""
+        return 0 * W21
+
+    sheet = worked(network([[0]], [1], shy), [4], [1, 0, 0]).to_markdown(question=True)
+    assert r"Move \*nothing\*, at <span>" in sheet
+    net = network([[0], [10]], [1, 2], "learnolv1")
+    net.learnState = [0.25, 0]
+    assert r"$[0.25\ \ 0.3]$" in worked(net, [4], [1, 0, 0]).to_markdown(question=True)
+
+
 def test_a_question_that_could_not_show_every_number_is_refused():
     solution = worked(lvqnet(3), *blobs(6, 17))
     with pytest.raises(ValueError, match="can have 16 inputs"):
