@@ -1,4 +1,8 @@
-"""Place the prototypes with LVQ1, then refine the borders with LVQ2."""
+"""Place the prototypes with LVQ1, then refine the borders with MATLAB's LVQ2.
+
+MATLAB's `learnlv2` is not the textbook's LVQ2: it also acts on a right winner, and can push a
+neuron of the right class. For Kohonen's LVQ2, use "learnlv20", and for LVQ2.1, "learnlv21".
+"""
 
 from lvqnet import confusion, iris_dataset, lvqnet, train
 

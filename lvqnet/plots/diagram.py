@@ -5,7 +5,7 @@ Lengths and x are in units of the font's size. The layers stand from y = 0 to y 
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,21 +15,15 @@ from numpy.typing import ArrayLike
 from .. import checks, engine
 from ..checks import matrices
 from ..core.arrays import Floats
-from ..core.layers import NO_CLASS
-from ..text.truncation import ends
+from ..core.layers import NO_CLASS, Layers
+from ..text.dialect import worded
+from ..text.truncation import by_class, ends, shown
 from ..toolbox.network import Network, as_network, inputs_for, layers_of, scaled
 from . import style
-from .diagram_labels import (
-    MOST_INPUTS,
-    MOST_NEURONS,
-    Column,
-    input_column,
-    neuron_column,
-    output_column,
-)
-from .lettering import Shrinker, plain, short_number, widest
+from .lettering import Shrinker, class_labels, input_labels, plain, short_number, widest
 from .numbering import checked_first
 
+_MOST_INPUTS, _MOST_NEURONS = 10, 12
 _MOST_WEIGHTS = 48  # that can be written on their connections
 _ROW, _MARGIN = 2.0, 3.4  # a row's height, and the room for two lines above and below the layers
 _LABEL_SIZE, _LABEL_GAP = 0.9, 1.5
@@ -74,10 +68,11 @@ def view(
     x = None if p is None else matrices.one_sample(inputs_for(net, p, "p"))
     if weights := checks.switch("weights", weights):
         S1, R = net.W21.shape
-        if R > MOST_INPUTS or S1 > MOST_NEURONS or S1 * R > _MOST_WEIGHTS:
+        if R > _MOST_INPUTS or S1 > _MOST_NEURONS or S1 * R > _MOST_WEIGHTS:
+            option = worded("weights=True", octave="'weights', true")
             raise ValueError(
-                f"weights=True has room for {_MOST_WEIGHTS} weights, of up to {MOST_NEURONS} "
-                f"neurons and {MOST_INPUTS} inputs, but W21 is {S1} x {R}. "
+                f"{option} has room for {_MOST_WEIGHTS} weights, of up to {_MOST_NEURONS} "
+                f"neurons and {_MOST_INPUTS} inputs, but W21 is {S1} x {R}. "
                 "plotprototypes(net) draws the weights of a larger network."
             )
     return _draw_layers(ax, net, x, weights, first) if net.configured else _draw_unsized(ax, net)
@@ -92,8 +87,8 @@ def _draw_layers(
     distances = None if p is None else engine.distances(layers, p)[:, 0]
     winner = None if distances is None else int(distances.argmin())
     firing = None if winner is None else owners[winner]
-    inputs, outputs = input_column(net, sample, first), output_column(net, firing)
-    neurons, more = neuron_column(layers, outputs.rows, distances, first)
+    inputs, outputs = _input_column(net, sample, first), _output_column(net, firing)
+    neurons, more = _neuron_column(layers, outputs.rows, distances, first)
 
     height = _ROW * max(8, *(_spaces(layer.rows).sum() for layer in (inputs, neurons, outputs)))
     fan, fewest_rows = _FAN, 5
@@ -181,6 +176,76 @@ def _write_weights(ax: Axes, W21: Floats, k: int, lines: Floats, wins: bool) -> 
         _write_on_line(ax, x, y, short_number(W21[k, r]), wins, f"W21 weight {k}, {r}")
 
 
+# Which inputs, neurons and outputs are shown, and their labels
+
+
+class _Column(NamedTuple):
+    """A layer: its rows from the top, with None for a gap, and the label of each."""
+
+    rows: list[int | None]
+    labels: dict[int, str]
+    room_for: list[str]  # typical labels, so that another sample leaves the layout as it is
+
+
+def _input_column(net: Network, x: Floats | None, first: int) -> _Column:
+    """Name the inputs, and give the values of a sample x."""
+    R = net.W21.shape[1]
+    rows, names = ends(R, _MOST_INPUTS), input_labels(net.inputNames, R, first)
+    labels = {r: names[r] for r in rows if r is not None}
+    if x is None:
+        return _Column(rows, labels, [])
+    sign = ": " if any("=" in name for name in names) else " = "  # a category is "colour=red"
+    with_values = {r: f"{name}{sign}{short_number(x[r, 0])}" for r, name in labels.items()}
+    return _Column(rows, with_values, [f"{name} = -0.000" for name in labels.values()])
+
+
+def _output_column(net: Network, firing: int | None) -> _Column:
+    """Name the classes, and give their outputs if one is `firing`. The rows count from 1."""
+    layers = layers_of(net)
+    names = class_labels(net.classNames, layers.S2)
+    needed = [firing - 1] if firing else []
+    if len(layers.classes) <= _MOST_NEURONS:
+        needed += [k - 1 for k in layers.classes.tolist() if k != NO_CLASS]
+    rows = [None if row is None else row + 1 for row in shown(layers.S2, 10, needed)]
+    labels = {
+        k: names[k]
+        + ("" if k in layers.classes else " (no neuron)")
+        + ("" if firing is None else f": y = {k == firing:d}")
+        for k in rows
+        if k is not None
+    }
+    return _Column(rows, labels, [])
+
+
+def _neuron_column(
+    layers: Layers, output_rows: list[int | None], distances: Floats | None, first: int
+) -> tuple[_Column, dict[int, int]]:
+    """Number the neurons, and give their distances.
+
+    Also return how many others a neuron stands for, if it is the last shown of its class.
+    """
+    S1, more = len(layers.classes), {}
+    rows: list[int | None] = list(range(S1))
+    if S1 > _MOST_NEURONS:
+        kept = [k for k in [*output_rows, NO_CLASS] if k is not None]
+        ranks = np.zeros(S1) if distances is None else distances
+        groups = dict(zip(kept, by_class(layers.classes, ranks, kept, _MOST_NEURONS), strict=True))
+        rows = [n for k in [*output_rows, NO_CLASS] for n in ([None] if k is None else groups[k])]
+        counts = np.bincount(layers.classes)
+        more = {some[-1]: int(counts[k]) - len(some) for k, some in groups.items() if some}
+
+    def label(k: int) -> str:
+        others = f"  (+{more[k]} more)" if more.get(k) else ""
+        if distances is None:
+            return f"neuron {k + first}{others}"
+        return f"{k + first}: d = {short_number(distances[k])}{others}"
+
+    largest_pile = max(more.values(), default=0)
+    typical = f"{S1}: d = 0.000" + (f"  (+{largest_pile} more)" if largest_pile else "")
+    labels = {k: label(k) for k in rows if k is not None}
+    return _Column(rows, labels, [] if distances is None else [typical]), more
+
+
 # Shapes and text
 
 
@@ -189,7 +254,7 @@ def _write_on_line(ax: Axes, x: float, y: float, text: str, strong: bool, gid: s
     _label(ax, x, y, text, strong, ha="center", bbox=backing, gid=gid)
 
 
-def _width(column: Column, bold: bool = True) -> float:
+def _width(column: _Column, bold: bool = True) -> float:
     return _LABEL_GAP + _LABEL_SIZE * widest([*column.labels.values(), *column.room_for], bold)
 
 
@@ -224,12 +289,8 @@ def _heights(ax: Axes, x: float, rows: list[int | None], fewest_rows: int = 5) -
     heights = 0.5 - from_middle / max(spaces.sum(), fewest_rows)
     for row, y in zip(rows, heights, strict=True):
         if row is None:
-            dots: dict[str, Any] = {
-                "s": (0.13 * style.em()) ** 2,
-                "color": style.ink(),
-                "linewidths": 0,
-            }
-            ax.scatter([x] * 3, y + np.array([-0.01, 0, 0.01]), gid="gap", zorder=5, **dots)
+            dots, size = y + np.array([-0.01, 0, 0.01]), (0.13 * style.em()) ** 2
+            ax.scatter([x] * 3, dots, size, color=style.ink(), linewidths=0, gid="gap", zorder=5)
     return {row: y for row, y in zip(rows, heights, strict=True) if row is not None}
 
 

@@ -14,20 +14,18 @@ from numpy.typing import ArrayLike
 
 from .. import checks, engine
 from ..checks import matrices
-from ..checks.names import checked_names, row_names
+from ..checks.names import checked_names, matching_order, row_names
 from ..core.arrays import Flags, Floats, Ints
 from ..toolbox.data import labelled
 from ..toolbox.encoding import class_numbers, target_classes, vec2ind
 from ..toolbox.network import Network, layers_of, scaled
 from ..toolbox.table import Table, aligned
 from . import style
-from .borders import thin_pen
-from .legends import key
-from .lettering import names_of_rows
+from .legends import class_key, key, legend
+from .lettering import class_labels, input_labels, names_of_rows
 from .numbering import checked_first
-from .overlay import Overlay
 from .plane import Plane
-from .shading import shade_regions, shade_window
+from .shading import shade_regions, shade_window, thin_pen
 
 _MOST_NUMBERED = 12
 _ROOM_FOR_NUMBER = 0.07  # of the plane's size
@@ -71,7 +69,7 @@ def plotvec(
     'length'
     """
     if isinstance(P, Table):
-        if isinstance(ax, Axes) and (drawn := Overlay.of(ax)):
+        if isinstance(ax, Axes) and (drawn := _Overlay.of(ax)):
             P = aligned(P, drawn.inputNames, drawn.classNames, None)  # so a class keeps its colour
         inputNames = P.inputNames if inputNames is None else inputNames
         if classes is None and P.T is not None:
@@ -93,11 +91,11 @@ def plotvec(
         )
 
     ax = style.axes(ax)
-    if overlay := Overlay.of(ax):
+    if overlay := _Overlay.of(ax):
         samples = samples[overlay.rows_for(samples, inputs)]
         overlay.plane.cover(samples, max(S2, *overlay.markers))
     else:
-        overlay = Overlay(ax, Plane(samples, S2))
+        overlay = _Overlay(ax, Plane(samples, S2))
     _draw_samples(overlay, samples, numbers, marker)
     overlay.annotate(inputs, names, first)
     return ax
@@ -119,7 +117,7 @@ def _classes(classes: ArrayLike | None, P: Floats) -> Ints:
     return numbers
 
 
-def _draw_samples(overlay: Overlay, P: Floats, classes: Ints, marker: str | None = None) -> None:
+def _draw_samples(overlay: _Overlay, P: Floats, classes: Ints, marker: str | None = None) -> None:
     points = overlay.plane.points(P, classes)
     stands_out = marker is not None and bool(overlay.markers)  # as prototypes over samples must
     size = 8 if len(classes) >= 1000 else 110 if stands_out else 24 if marker is None else 36
@@ -149,7 +147,8 @@ def plotregions(
 
     With more than two inputs, the points are projected onto a plane through the samples' mean, and
     the regions are those within that plane. It follows the two strongest directions of a learned
-    metric, and else the samples' principal axes.
+    metric (those of omega' omega on standardised inputs, averaged over the classes; among equals,
+    those of most spread), and else the samples' principal axes, after any scaling.
 
     Parameters
     ----------
@@ -159,7 +158,8 @@ def plotregions(
     T : array_like, shape (S2, Q)
     window : bool
         Shade where the window of the network's rule lets a sample move neurons. A rule that has
-        no window shows that of `learnlv2`.
+        no window shows that of MATLAB's LVQ2, which acts between any two neurons. Kohonen's LVQ2,
+        LVQ2.1 and LVQ3 show it only between classes. The legend gives the rule's title.
     first : {0, 1}
         The number of the first neuron and input.
     ax : Axes, optional
@@ -180,7 +180,7 @@ def plotregions(
     net.inputNames = net.inputNames or data.inputNames
     net.classNames = net.classNames or data.classNames
     ax = style.axes(ax)
-    if overlay := Overlay.of(ax):
+    if overlay := _Overlay.of(ax):
         rows, plane = overlay.rows_for(data.P, net.inputNames), overlay.plane
         if (rows != np.arange(len(rows))).any():
             raise ValueError(
@@ -207,7 +207,7 @@ def draw_network(
     more_keys: Sequence[Artist] = (),
 ) -> None:
     """Do `plotregions`'s drawing on a given plane. P is in the data's units."""
-    layers, overlay = layers_of(net), Overlay.of(ax) or Overlay(ax, plane)
+    layers, overlay = layers_of(net), _Overlay.of(ax) or _Overlay(ax, plane)
     section = plane.section(net, resolution)
     shade_regions(ax, plane, section)
     _draw_samples(overlay, P, classes)
@@ -255,3 +255,68 @@ def _number_prototypes(ax: Axes, plane: Plane, points: Floats, in_view: Ints, fi
                 textcoords="offset points", ha="center", va="center", fontsize=0.9 * style.em(),
                 weight="bold", path_effects=[halo], zorder=9, gid=f"number {k}",
             )  # fmt: skip
+
+
+class _Overlay(Artist):
+    """What the plots on one Axes share: a plane, names and a legend.
+
+    It draws nothing. As an artist, it stays with its Axes until that is cleared.
+    """
+
+    def __init__(self, ax: Axes, plane: Plane) -> None:
+        super().__init__()
+        self.ax, self.plane = ax, plane
+        self.inputNames: list[str] | None = None
+        self.classNames: list[str] | None = None
+        self.markers: dict[int, object] = {}  # the one that each class was first drawn with
+        self.other_keys: Sequence[Artist] = ()
+        self.first, self.has_regions = 0, False
+        self.set(visible=False, in_layout=False)
+        ax.add_artist(self)
+
+    @staticmethod
+    def of(ax: Axes) -> _Overlay | None:
+        """Return what earlier plots left on this Axes."""
+        return next((artist for artist in ax.artists if isinstance(artist, _Overlay)), None)
+
+    def rows_for(self, P: Floats, inputNames: list[str] | None) -> Ints:
+        """Return the rows of P in the order of the inputs that are already drawn."""
+        if len(P) != self.plane.R:
+            raise ValueError(
+                f"P must have {self.plane.R} rows (one an input), as the points already on ax do, "
+                f"got {len(P)}. Prototypes are drawn from net.W21.T; for a new plot, clear ax."
+            )
+        if not (self.inputNames and inputNames):
+            return np.arange(len(P))
+        if (order := matching_order(self.inputNames, inputNames)) is None:
+            raise ValueError(
+                "P must have the same inputs as the points already on ax, "
+                f"{checks.brief(self.inputNames)}, got {checks.brief(inputNames)}"
+            )
+        return order
+
+    def annotate(
+        self, inputNames: list[str] | None, classNames: list[str] | None, first: int
+    ) -> None:
+        """Label the axes and draw the legend, for all that has been plotted."""
+        ax, plane, S2 = self.ax, self.plane, max(self.markers)
+        is_first_plot = ax.get_legend() is None
+        names = self.inputNames or inputNames, classNames or self.classNames, first or self.first
+        has_news = names != (self.inputNames, self.classNames, self.first)
+        self.inputNames, self.classNames, self.first = names
+
+        known = self.classNames or []
+        unnamed = [f"class {k}" for k in range(len(known) + 1, S2 + 1)]
+        labels = class_labels(known + unnamed, max(S2, len(known)))
+        if is_first_plot or has_news or plane.R == 1:  # else keep the labels that a user has set
+            inputs = input_labels(self.inputNames, plane.R, self.first)
+            plane.label(ax, inputs, labels[1:] if known else None)
+        if plane.R > 2:
+            title = f"{plane.R} inputs, projected onto a plane"
+            if ax.get_title() in ("", title):
+                note = ";\nthe regions hold within that plane only" if self.has_regions else ""
+                ax.set_title(title + note, fontsize="medium")
+        if self.has_regions:
+            ax.set(xlim=plane.limits[0], ylim=plane.limits[1])
+        keys = [class_key(k, labels[k], marker=self.markers[k]) for k in sorted(self.markers)]
+        legend(ax, keys, self.other_keys)

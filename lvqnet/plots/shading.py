@@ -1,10 +1,18 @@
-"""The ground under a scatter plot: each class's region, and LVQ2's window."""
+"""The ground under a scatter plot: each class's region, the borders, and LVQ2's window.
+
+A border runs where the winner's lead over its rivals is 0. Interpolating the leads of the pixels
+beside it gives a smooth line, where the pixels' edges would give a staircase.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, to_rgba
 from matplotlib.patches import Patch
 from matplotlib.typing import ColorType
@@ -15,7 +23,6 @@ from ..core.layers import NO_CLASS, Layers
 from ..core.rules import RULES, Contest, Rule, in_window
 from ..toolbox.network import Network, rule_of
 from . import style
-from .borders import draw_borders
 from .plane import Plane, Section
 
 
@@ -25,7 +32,13 @@ def shade_regions(ax: Axes, plane: Plane, section: Section) -> None:
     winners = section.image(engine.winners(layers, section.pixels))
     tints = [style.tint(k) for k in range(layers.S2 + 1)]
     _shade(ax, plane, layers.outputs(winners), tints, "regions")
-    draw_borders(ax, section, winners)
+
+    # A neuron that lies hidden under another would leave that one no lead anywhere.
+    visible = np.unique(winners)
+    layers = replace(layers, W21=layers.W21[visible], classes=layers.classes[visible])
+    section, winners = section._replace(layers=layers), np.searchsorted(visible, winners)
+    _between_classes(ax, section, winners)
+    _within_classes(ax, section, winners)
 
 
 def shade_window(ax: Axes, plane: Plane, section: Section, net: Network) -> Artist:
@@ -39,7 +52,7 @@ def shade_window(ax: Axes, plane: Plane, section: Section, net: Network) -> Arti
         shaded = np.concatenate([_window(section.layers, rule, width, part) for part in parts])
     shade = to_rgba(style.ink(), 0.17)
     _shade(ax, plane, section.image(shaded), ["none", shade], "window")
-    return Patch(color=shade, linewidth=0, label=f"{rule.name}'s\nwindow, {width:g}")
+    return Patch(color=shade, linewidth=0, label=f"{rule.title}\nwindow, {width:g}")
 
 
 def _window(layers: Layers, rule: Rule, width: float, P: Floats) -> Flags:
@@ -72,3 +85,64 @@ def _shade(
         aspect="equal" if to_scale else "auto",
     )  # fmt: skip
     ax.grid(False)
+
+
+# The borders: thick between classes, and thin between neurons of one class
+
+
+def thin_pen() -> dict[str, Any]:
+    """Return the look of a border between two neurons of one class."""
+    return {"color": style.ink(0.45), "linewidth": 0.6 * style.zoom()}
+
+
+def _between_classes(ax: Axes, section: Section, winners: Ints) -> None:
+    owners = section.layers.outputs(winners)
+    if np.ptp(owners) == 0:
+        return
+    leads = _leads(section, winners, section.layers.classes)
+    for k in np.unique(owners).tolist():
+        ax.contour(
+            section.x, section.y, np.where(owners == k, leads, -leads), [0],
+            colors=style.ink(0.75), linewidths=1.3 * style.zoom(), zorder=2,
+        ).set_gid(f"border {k}")  # fmt: skip
+
+
+def _within_classes(ax: Axes, section: Section, winners: Ints) -> None:
+    classes, lines = section.layers.classes, list[Any]()
+    leads = _leads(section, winners, np.arange(len(classes)))
+    for neuron, k in enumerate(classes.tolist()):
+        rows, columns = map(_span, np.nonzero(winners == neuron))
+        near, lead = winners[rows, columns], leads[rows, columns]
+        # Leave out the other classes, and the neurons whose borders are already drawn.
+        is_left_out = (classes[near] != k) | (near < neuron)
+        heights = np.ma.masked_array(np.where(near == neuron, lead, -lead), is_left_out)
+        lines += contour_generator(section.x[columns], section.y[rows], heights).lines(0)
+    if lines:
+        ax.add_collection(LineCollection(lines, zorder=1.5, gid="thin borders", **thin_pen()))
+
+
+def _span(positions: Ints) -> slice:
+    """Return the slice that covers some positions, and one more on each side."""
+    return slice(max(positions.min() - 1, 0), positions.max() + 2)
+
+
+def _leads(section: Section, winners: Ints, groups: Ints) -> Floats:
+    """Return each pixel's lead over the other groups of neurons. It is 1 away from any border."""
+    image = groups[winners]
+    padded = np.pad(image, 1, "edge")
+    neighbours = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
+    beside = (image != np.array(neighbours)).any(axis=0)
+    leads = np.ones(image.shape)
+    if beside.any():
+        parts = section.in_parts(section.pixels[:, beside.ravel()])
+        found = np.concatenate([_lead(section.layers, groups, part) for part in parts])
+        leads[beside] = np.nan_to_num(found).clip(1e-200, 1e200)
+    return leads
+
+
+def _lead(layers: Layers, groups: Ints, P: Floats) -> Floats:
+    """Return how much nearer each winner is than the nearest neuron of another group."""
+    distances = engine.distances(layers, P)
+    is_rival = groups[:, None] != groups[distances.argmin(axis=0)]
+    with np.errstate(invalid="ignore"):  # weights that have diverged are infinitely far
+        return np.asarray(np.where(is_rival, distances, np.inf).min(axis=0) - distances.min(axis=0))

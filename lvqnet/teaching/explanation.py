@@ -20,7 +20,17 @@ from ..text.truncation import ends, shown
 from ..toolbox.magnitudes import require_measurable
 from ..toolbox.network import Network, inputs_for, layers_of, mode_of, scaled
 from .rounding import Distances, Rounding, zeroed
-from .typesetting import PLAIN, TEX, Formula, Notation, Positions, Section, Sheet, with_tex, wrapped
+from .typesetting import (
+    PLAIN,
+    TEX,
+    Formula,
+    Notation,
+    Positions,
+    Section,
+    Sheet,
+    with_formulas,
+    wrapped,
+)
 from .writer import Writer, class_name, scaling_formula
 
 _MOST_CONTRIBUTIONS = 10
@@ -123,7 +133,9 @@ class Explanation(Sheet):
         x, p, W21 = self.x[:, 0], self._shown_p[:, 0], self._shown_W21
         given, lines = writer.given(W21, question), [writer.sample(x)]
         if question:
-            lines.append(with_tex("Work out $H_v$, $H_a$ and $y$ for this sample. Name its class."))
+            lines.append(
+                with_formulas("Work out $H_v$, $H_a$ and $y$ for this sample. Name its class.")
+            )
         else:
             output = writer.class_label(self.classes.item(int(d.exact.argmin())))
             lines += [*writer.scaled(x, p), *writer.distances(W21, p, d), *writer.signals(d)]

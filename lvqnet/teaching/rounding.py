@@ -60,8 +60,8 @@ class Rounding:
             gaps, error = np.abs(layers.W21 - p), self.in_weights + self.in_samples
             low, high = np.linalg.norm([np.maximum(gaps - error, 0), gaps + error], axis=2)
         order, exact = computed.argsort(), np.where(low > 0, computed, 0)
-        for i in np.flatnonzero(low[order[1:]] <= high[order[:-1]]):
-            exact[order[i + 1]] = exact[order[i]]
+        is_farther = np.append(True, low[order[1:]] > high[order[:-1]])  # than the one before
+        exact[order] = np.maximum.accumulate(np.where(is_farther, exact[order], 0))
         return Distances(exact, computed, low, high)
 
     def update(self, W21: Floats, dW21: Floats, rates: Floats) -> None:
@@ -93,11 +93,11 @@ class Working(NamedTuple):
     step: Step
     shown: Step  # with 0 for each number that is only rounding error
     decision: Decision
-    at_epochs_end: list[Distances]  # of every sample, from the new weights; else empty
+    winners: Ints  # of each sample, by hand and by computer: Q x 2 at an epoch's end, else empty
 
 
 class ByHand:
-    """Runs a trainer, and takes each decision as exact arithmetic does."""
+    """Runs a trainer that presents its samples in order, and decides as exact arithmetic does."""
 
     def __init__(self, trainer: Trainer, X: Floats) -> None:
         self._trainer, self._rounding = trainer, Rounding(trainer.net, X)
@@ -106,18 +106,19 @@ class ByHand:
 
     def __iter__(self) -> Iterator[Working]:
         run, rounding = self._trainer.run, self._rounding
-        before = zeroed(run.layers.W21.copy(), rounding.in_weights)
+        samples, before = run.samples.P.T, zeroed(run.layers.W21.copy(), rounding.in_weights)
         for step in watch(self._trainer):
             d = self._decision.distances
-            winner, runner_up, *_ = *d.exact.argsort(kind="stable")[:2].tolist(), None
+            winner, runner_up, *_ = [*d.exact.argsort(kind="stable")[:2].tolist(), None]
             if (winner, runner_up) != (step.winner, step.runner_up):
                 step = step._replace(distances=d.exact, winner=winner, runner_up=runner_up)
             dW21, W21 = (zeroed(W, rounding.in_weights) for W in (step.dW21, step.W21))
             p = zeroed(step.p, rounding.in_samples)
             shown, before = step._replace(p=p, W21_before=before, dW21=dW21, W21=W21), W21
-            samples = run.samples.P.T if step.sample == run.samples.sets[0][-1] else []
-            ending = [rounding.distances(run.layers, sample) for sample in samples]
-            yield Working(step, shown, self._decision, ending)
+            judged = samples if step.sample == len(samples) - 1 else samples[:0]
+            ending = (rounding.distances(run.layers, sample) for sample in judged)
+            winners = np.array([(d.exact.argmin(), d.computed.argmin()) for d in ending])
+            yield Working(step, shown, self._decision, winners)
 
     def _learn(self, layers: Layers, p: Floats, target: int, lr: float) -> Floats:
         """Return dW21, which is `train`'s own unless rounding would decide otherwise."""

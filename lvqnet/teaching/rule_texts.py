@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..core.rules import Contest, Rates, Rule, glvq_terms
 from ..toolbox.own_rule import OwnRule
-from .typesetting import Formula, Line, Notation, with_tex
+from .typesetting import Formula, Line, Notation, with_formulas
 
 _WINDOW = (
     "Let neuron $i$ be the winner, and neuron $j$ the runner-up, which is the next nearest. The "
@@ -51,35 +51,39 @@ _STATEMENTS = {
         r" + \mathrm{persistence} \times s$.",
         r"Pull neuron $i$ at the rate $\alpha_i = \alpha \times \mathrm{slope} \times b / (a + b)$"
         r", and push neuron $j$ at $\alpha_j = \alpha \times \mathrm{slope} \times a / (a + b)$.",
+        "If $a + b = 0$, or if either neuron does not exist, skip the step.",
     ],
 }
 
 
-def docstring(rule: Rule | OwnRule) -> list[str]:
-    """Return the paragraphs in which a rule describes itself."""
+def docstring(rule: Rule | OwnRule, opening: str = "") -> list[Line]:
+    """Return the paragraphs in which a rule describes itself, after any opening words."""
     function = rule.decide if isinstance(rule, Rule) else rule.function
     text = inspect.getdoc(function) if inspect.isroutine(function) else None
-    return [" ".join(paragraph.split()) for paragraph in (text or "").split("\n\n") if paragraph]
+    paragraphs = (opening + (text or "")).split("\n\n")
+    return [[" ".join(paragraph.split())] for paragraph in paragraphs if paragraph]
 
 
 def statement(rule: Rule | OwnRule) -> Iterator[Line]:
     """State a rule in TeX, for a student who knows nothing of this package."""
     if not isinstance(rule, Rule):
-        yield from ([paragraph] for paragraph in docstring(rule))
-        yield with_tex(r"The rule gives neuron $k$ a change: $w_k \leftarrow w_k + \Delta w_k$.")
+        yield from docstring(rule)
+        yield with_formulas(
+            r"The rule gives neuron $k$ a change: $w_k \leftarrow w_k + \Delta w_k$."
+        )
         return
-    yield with_tex("A neuron is right if it has the sample's class, and wrong otherwise.")
+    yield with_formulas("A neuron is right if it has the sample's class, and wrong otherwise.")
     rate = r"\alpha_k" if rule.name in ("learnolv1", "learnglvq") else r"\alpha"
     for verb, sign in [("pull neuron $k$ toward", "+"), ("push it away from", "-")]:
         update = rf"w_k \leftarrow w_k {sign} {rate} \times (p - w_k)"
-        yield with_tex(f"To {verb} the sample at the rate ${rate}$, set ${update}$.")
+        yield with_formulas(f"To {verb} the sample at the rate ${rate}$, set ${update}$.")
     if rule.has_window:
-        yield with_tex(_WINDOW)
+        yield with_formulas(_WINDOW)
     if rule.name in _STATEMENTS:
-        yield from map(with_tex, [*_STATEMENTS[rule.name], "Nothing else moves."])
+        yield from map(with_formulas, [*_STATEMENTS[rule.name], "Nothing else moves."])
     else:
-        yield from ([paragraph] for paragraph in docstring(rule))
-        yield from ([f"{name}: {x.meaning}"] for name, x in rule.about.items() if name != "lr")
+        yield from docstring(rule)
+        yield from [[f"{name}: {x.meaning}"] for name, x in rule.about.items() if name != "lr"]
 
 
 class Derivation(NamedTuple):

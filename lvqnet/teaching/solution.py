@@ -19,7 +19,7 @@ from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, with_l
 from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
 from .narration import Narrator
-from .rounding import ByHand, Distances, Rounding, zeroed
+from .rounding import ByHand, Rounding, zeroed
 from .rule_texts import docstring, statement
 from .typesetting import (
     PLAIN,
@@ -31,7 +31,7 @@ from .typesetting import (
     Sheet,
     as_markdown,
     as_text,
-    with_tex,
+    with_formulas,
 )
 from .writer import Writer
 
@@ -61,7 +61,7 @@ class Solution(Sheet):
         self._title = f"Training with {self._rule.title}"
 
     def __str__(self) -> str:
-        return as_text(*self._sheet(PLAIN))
+        return as_text(self._title, self._sections(PLAIN))
 
     def __repr__(self) -> str:
         return as_text(self._title, self._first_sections(PLAIN))
@@ -76,7 +76,7 @@ class Solution(Sheet):
             sections[-1] = Section("And so on", [[rest]])
         return sections
 
-    def _sheet(self, n: Notation, question: bool = False) -> tuple[str, Iterable[Section]]:
+    def _sheet(self, n: Notation, question: bool) -> tuple[str, Iterable[Section]]:
         return self._title, self._sections(n, question)
 
     def _sections(self, n: Notation, question: bool = False) -> Iterator[Section]:
@@ -94,8 +94,7 @@ class Solution(Sheet):
 
     def _as_in_code(self) -> Iterator[Line]:
         if self._rule.has_window:  # textbooks and MATLAB mean different things by "LVQ2"
-            summary, *details = docstring(self._rule) or [""]
-            yield from ([text] for text in [f"The rule is {self._rule.name}. {summary}", *details])
+            yield from docstring(self._rule, f"The rule is {self._rule.name}. ")
         if values := [f"{name} = {checks.brief(x)}" for name, x in self._rule.parameters.items()]:
             yield [f"The rule has {', '.join(values)}."]
         yield from self._decay()
@@ -134,34 +133,33 @@ class Solution(Sheet):
         yield Section("The samples", samples)
         tasks = [
             f"Train the network for {counted(self._net.trainParam.epochs, 'epoch')}. An epoch "
-            "presents each sample once, in order, and the weights change after each sample.",
-            "For each sample, give $H_v$, $H_a$ and $y$. Compare $y$ with the target $t$, which "
+            "presents each sample once, in order. Each is a step, which may change the weights.",
+            "For each step, give $H_v$, $H_a$ and $y$. Compare $y$ with the target $t$, which "
             "has a 1 in the row of the sample's class."
             if self._as_layers
-            else "For each sample, give the distances, and name the winner.",
+            else "For each step, give the distances, and name the winner.",
             "Work out each weight that changes, or say why none does.",
             "After each epoch, give the weights, and the samples that they misclassify: those "
             "whose winner is of another class.",
         ]
-        yield Section("The task", [*map(with_tex, tasks)])
+        yield Section("The task", [*map(with_formulas, tasks)])
 
     def _answers(self, writer: Writer) -> Iterator[Section]:
         narrator = Narrator(writer)
-        for count, (_, step, decision, at_epochs_end) in enumerate(self._workings, 1):
+        for count, (_, step, decision, winners) in enumerate(self._workings, 1):
             with np.errstate(all="ignore"):
                 lines = list(narrator.tell(step, decision, self._data.P[:, step.sample]))
             yield Section(f"Step {count}: epoch {step.epoch}, sample {step.sample + 1}", lines)
-            if at_epochs_end:
-                lines = [*writer.weights(step.W21), *self._mistakes(at_epochs_end)]
+            if len(winners):
+                lines = [*writer.weights(step.W21), *self._mistakes(winners)]
                 if count < len(self.steps):
                     lines += self._next_rate(writer.notation, step.lr)
                 yield Section(f"After epoch {step.epoch}", lines)
         if self._diverged:
             yield Section("Diverged", [["The weights have run away, far from the samples."]])
 
-    def _mistakes(self, distances: list[Distances]) -> Iterator[Line]:
-        winners = [(d.exact.argmin(), d.computed.argmin()) for d in distances]
-        by_hand, computed = self._net.neuronClasses[np.transpose(winners)]
+    def _mistakes(self, winners: Ints) -> Iterator[Line]:
+        by_hand, computed = self._net.neuronClasses[winners.T]
         if len(wrong := np.flatnonzero(by_hand != self._data.targets) + 1):
             yield [f"These weights misclassify {len(wrong)} of {len(by_hand)}: {_samples(wrong)}."]
         else:

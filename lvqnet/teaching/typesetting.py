@@ -153,7 +153,7 @@ def digits_to_tell_apart(a: float, b: float) -> int:
     return next(enough, _DIGITS)
 
 
-def with_tex(text: str) -> Line:
+def with_formulas(text: str) -> Line:
     """Split one of our own sentences, whose formulas stand between dollar signs."""
     return [Formula(part) if i % 2 else part for i, part in enumerate(text.split("$"))]
 

@@ -13,7 +13,15 @@ from ..text.truncation import ends, shown
 from ..toolbox.network import Network, layers_of
 from ..toolbox.scaling import MinMaxSettings, Scaling, StdSettings
 from .rounding import Distances, zeroed
-from .typesetting import PLAIN, Formula, Line, Notation, Section, digits_to_tell_apart, with_tex
+from .typesetting import (
+    PLAIN,
+    Formula,
+    Line,
+    Notation,
+    Section,
+    digits_to_tell_apart,
+    with_formulas,
+)
 
 _MOST_INPUTS = 16  # entries of a vector
 _MOST_LISTED = 24  # neurons, or classes
@@ -22,12 +30,11 @@ _WIDEST = 80  # characters of a matrix, which cannot break over two lines
 _LONGEST_ROOT = 85  # characters; nor can a root sign
 _MEANS_ERROR = 1e-14  # in standard deviations: a mean that is nearer to 0 is 0
 
-_NEURONS = "Neuron $k$ has the weights $w_k$ and a class. A sample is called $p$."
 _EUCLIDEAN = (
     r"The distance from $p$ to neuron $k$ is Euclidean: $d_k = \sqrt{\sum_r (p_r - w_{k,r})^2}$, "
     "where $r$ runs over the inputs."
 )
-_WINNER = "The nearest neuron is the winner. A tie goes to the neuron that comes first."
+_WINNER = "The nearest neuron is the winner. In any ranking, a tie goes to the first neuron."
 _LAYERS = [
     "Column $k$ of $W_{32}$ has a 1 in the row of neuron $k$'s class, counting classes from 1.",
     r"The competitive layer's net input $H_v = \mathrm{negdist}(W_{21}, p)$ is the column of the "
@@ -74,13 +81,17 @@ class Writer:
                 f"a question must show every number, so it can have {_MOST_INPUTS} inputs, "
                 f"{_MOST_LISTED} neurons and {_MOST_LISTED} classes, but net has {R}, {S1} and {S2}"
             )
-        lines = [*self.inputs(), *self.start(W21), with_tex(_NEURONS)]
+        sample = "scaled sample" if self._scaling else "sample"
+        names = with_formulas(
+            f"Neuron $k$ has the weights $w_k$ and a class. A {sample} is called $p$."
+        )
+        lines = [names, *self.inputs(), *self.start(W21)]
         if self._first == 0:
             lines.append(["Neurons are numbered from 0."])
         if self.as_layers and self.net.classNames:
             lines.append([f"In order, the classes are {listed(self.net.classNames, most=S2)}."])
-        lines += self._metric() if self.net.metric else [with_tex(_EUCLIDEAN)]
-        lines += map(with_tex, [_WINNER, *_LAYERS] if self.as_layers else [_WINNER])
+        lines += self._metric() if self.net.metric else [with_formulas(_EUCLIDEAN)]
+        lines += map(with_formulas, [_WINNER, *_LAYERS] if self.as_layers else [_WINNER])
         return [Section("The network", lines), *self.scaling()]
 
     def inputs(self) -> Iterator[Line]:
@@ -95,10 +106,12 @@ class Writer:
         yield from self.weights(W21)
         if self.as_layers:
             n = self.notation
-            w, whole = Formula(n.symbol("w", "k")), Formula(n.symbol("W", 21))
             W32 = n.matrix(self._layers.W32, self._outputs, self._neurons)
             yield [Formula(n.symbol("W", 32), W32)]
-            yield ["The weights ", w, " of neuron k are row k of ", whole, ", written as a column."]
+            w, whole = n.symbol("w", "k"), n.symbol("W", 21)
+            yield with_formulas(
+                f"The weights ${w}$ of neuron $k$ are row $k$ of ${whole}$, written as a column."
+            )
 
     def weights(self, W21: Floats) -> Iterator[Line]:
         """Write W21 as a matrix in the network view, if it fits a page; else neuron by neuron."""
@@ -120,7 +133,7 @@ class Writer:
     def _metric(self) -> Iterator[Line]:
         assert self.net.metric is not None
         n, classes = self.notation, self._layers.classes
-        yield with_tex(r"The distance to neuron $k$ is the length $d_k = \|\Omega (p - w_k)\|$.")
+        yield with_formulas(r"Neuron $k$ is at the distance $d_k = \Vert \Omega (p - w_k) \Vert$.")
         for omega, neurons in self.net.metric.groups(classes):
             whose = "" if neurons.all() else f"For {self.class_label(classes[neurons].item(0))}, "
             if omega.ndim == 1:
@@ -168,8 +181,8 @@ class Writer:
             if self.net.metric:
                 [(omega, _)] = self.net.metric.groups(self._layers.classes[[k]])
                 projected = self.vector(project(omega, (p - W21[k])[:, None]))
-                general = rf"\|\Omega (p - {n.symbol('w', k + self._first)})\|"
-                yield [Formula(symbol, general, rf"\left\|{projected}\right\|", result)]
+                general = rf"\Vert \Omega (p - {n.symbol('w', k + self._first)}) \Vert"
+                yield [Formula(symbol, general, rf"\left\Vert {projected} \right\Vert", result)]
             elif len(self._squares(PLAIN, W21, p, k)) <= _LONGEST_ROOT:
                 yield [Formula(symbol, n.sqrt(squares), n.sqrt(total), result)]
             else:

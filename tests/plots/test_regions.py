@@ -9,6 +9,7 @@ from support import TEN_P, TEN_T, drawn
 
 import lvqnet
 from lvqnet import Network, ind2vec, plotregions, plotvec, vec2ind
+from lvqnet.core.rules import RULES
 from lvqnet.plots import style
 
 
@@ -103,11 +104,12 @@ def test_the_window_is_where_it_lets_the_rule_move_neurons(rule):
     points, shaded = pixel_centres(image).T[::797], image.get_array().ravel()[::797]
     assert [not np.array_equal(changes(p, 0.2), changes(p, 0)) for p in points] == list(shaded)
     assert 0 < shaded.mean() < 1
-    assert legend_of(ax)[-1] == f"{rule}'s\nwindow, 0.2"
+    assert legend_of(ax)[-1] == f"{RULES[rule].title}\nwindow, 0.2"
 
 
 def test_a_rule_without_a_window_says_whose_is_shown():
-    assert legend_of(plotregions(*case(2, 2, 2), window=True))[-1] == "learnlv2's\nwindow, 0.25"
+    ax = plotregions(*case(2, 2, 2), window=True)
+    assert legend_of(ax)[-1] == "MATLAB's LVQ2\nwindow, 0.25"
 
 
 def test_prototypes_with_room_carry_their_neurons_number():

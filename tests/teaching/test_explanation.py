@@ -144,4 +144,4 @@ def test_a_sheet_gives_a_learned_metric(metric):
     question = forward.to_markdown(question=True)
     assert all(f"{x:.5g}" in question for x in net.metric.omega.flat if abs(x) > 0.01)
     assert "Euclidean" not in question
-    assert r"$= \|\Omega (p - w_{0})\|$" in forward.to_markdown()
+    assert r"$= \Vert \Omega (p - w_{0}) \Vert$" in forward.to_markdown()
