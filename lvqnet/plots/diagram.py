@@ -40,7 +40,8 @@ def view(
 ) -> Axes:
     """Draw the input layer, any scaling, the competitive layer and the linear output layer.
 
-    A large competitive layer is drawn class by class, with a count of the neurons left out.
+    It shows up to 10 inputs, 12 neurons and 12 classes. A larger competitive layer is drawn class
+    by class, with a count of the neurons left out.
 
     Parameters
     ----------
@@ -50,7 +51,7 @@ def view(
         fires are ringed. A class that cannot show all its neurons then shows its nearest.
     weights : bool
         Write each weight on its connection. The network can have up to 10 inputs and 12 neurons,
-        and 48 entries in W21.
+        and 48 entries in W21. They are scaled values if the network scales.
     first : {0, 1}
         The number of the first neuron and input.
     ax : Axes, optional

@@ -41,7 +41,8 @@ def plotprototypes(
     ----------
     net : Network
     shape : (height, width), optional
-        Draw images, filled row by row, on one grey scale.
+        Draw images, filled row by row, on one grey scale. Images that MATLAB flattened column by
+        column come out transposed.
     first : {0, 1}
         The number of the first neuron and input.
     ax : Axes, optional

@@ -133,7 +133,8 @@ def animate(
     """Show training in motion: the network diagram beside the prototypes, each move an arrow.
 
     The last frame shows the weights that `train` returns, and says which epoch they are from. A
-    rule that has a window shows it, and a frame in which nothing moves says why.
+    rule that has a window shows it, and a frame in which nothing moves says why. An arrow that is
+    too short to see is lengthened, and the caption says by how much.
 
     Parameters
     ----------

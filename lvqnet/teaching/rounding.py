@@ -109,9 +109,9 @@ class ByHand:
         samples, before = run.samples.P.T, zeroed(run.layers.W21.copy(), rounding.in_weights)
         for step in watch(self._trainer):
             d = self._decision.distances
-            winner, runner_up, *_ = [*d.exact.argsort(kind="stable")[:2].tolist(), None]
-            if (winner, runner_up) != (step.winner, step.runner_up):
-                step = step._replace(distances=d.exact, winner=winner, runner_up=runner_up)
+            winner, *others = d.exact.argsort(kind="stable")[:2].tolist()
+            if others and (winner, *others) != (step.winner, step.runner_up):
+                step = step._replace(distances=d.exact, winner=winner, runner_up=others[0])
             dW21, W21 = (zeroed(W, rounding.in_weights) for W in (step.dW21, step.W21))
             p = zeroed(step.p, rounding.in_samples)
             shown, before = step._replace(p=p, W21_before=before, dW21=dW21, W21=W21), W21

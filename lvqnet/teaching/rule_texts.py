@@ -83,7 +83,9 @@ def statement(rule: Rule | OwnRule) -> Iterator[Line]:
         yield from map(with_formulas, [*_STATEMENTS[rule.name], "Nothing else moves."])
     else:
         yield from docstring(rule)
-        yield from [[f"{name}: {x.meaning}"] for name, x in rule.about.items() if name != "lr"]
+        for name, parameter in rule.about.items():
+            if name != "lr":
+                yield [f"{name}: {parameter.meaning}"]
 
 
 class Derivation(NamedTuple):
