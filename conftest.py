@@ -47,7 +47,7 @@ def force(monkeypatch):
 
         monkeypatch.setattr(dispatch, "choose", choose)
         monkeypatch.setattr(
-            dispatch, "has_tallies", lambda: name == "engine" and loading.load("tallies")
+            dispatch, "has_array_kernels", lambda: name == "engine" and loading.load("arrays")
         )
 
     return send_to

@@ -16,7 +16,7 @@ from workloads import MANY, MEDIUM, TINY, USUAL, WIDE, print_table, timed
 
 from lvqnet import ind2vec, train
 from lvqnet.core.rules import RULES
-from lvqnet.engine import dispatch, estimates, loading
+from lvqnet.engine import dispatch, loading
 
 # The choice is hardest where two paths take about as long, so the jobs gather there.
 JOBS = [
@@ -65,7 +65,7 @@ def seconds_on_path(number, job, rule):
 
 
 def column(rule):
-    paths = estimates.training(estimates.Size(1, 1, 1, 0, 0), rule, 1, 1)
+    paths = dispatch.training(dispatch.Size(1, 1, 1, 0, 0), rule, 1, 1)
     compiles = [with_empty_cache(seconds_to_compile, path.parts) for path in paths]
     loading.load(*paths[1].parts, *paths[2].parts)
     for job in JOBS:

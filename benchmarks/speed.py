@@ -22,7 +22,7 @@ from workloads import LARGE, TINY, Workload, medians, print_table, timed
 from lvqnet import Network, dist, ind2vec, init, iris_dataset, sim, train
 from lvqnet.core.distance import Metric
 from lvqnet.engine import cpu, loading
-from lvqnet.engine.parts import COMPILE_SECONDS
+from lvqnet.engine.loading import COMPILE_SECONDS
 from lvqnet.estimator import LVQClassifier
 from lvqnet.toolbox.network import layers_of, with_layers
 

@@ -16,8 +16,9 @@ from ..core import loop
 from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS, Layers, one_hot
 from ..core.rules import Rule
-from . import calls, dispatch, estimates, loading
-from .estimates import CORE, PLAIN, TUNED, Size
+from . import calls, dispatch, loading
+from .dispatch import CORE, PLAIN, TUNED, Size
+from .threads import share_out
 
 Result = TypeVar("Result", Floats, Ints)
 Convert: TypeAlias = Callable[[Floats, slice], object]  # it gets some columns, and their place
@@ -39,16 +40,18 @@ def _is_built_in(rule: loop.Learn) -> TypeGuard[Rule]:
 def expect(layers: Layers, rule: loop.Learn, updates: float, searches: float) -> None:
     """Start the engine now, if the work that lies ahead is worth it."""
     if _is_built_in(rule):
-        paths = estimates.training(Size.of(layers), rule.name, updates, searches)
+        paths = dispatch.training(Size.of(layers), rule.name, updates, searches)
     else:
-        paths = estimates.search(Size.of(layers), searches)
+        paths = dispatch.search(Size.of(layers), searches)
     dispatch.choose(paths, is_forecast=True)
 
 
 def by_sample(P: Floats) -> Floats:
     """Return P with each sample contiguous in memory, as `present` needs it."""
-    if dispatch.has_tallies() and P.flags.c_contiguous and not P.flags.f_contiguous:
-        return calls.by_sample(P)
+    if dispatch.has_array_kernels() and P.flags.c_contiguous and not P.flags.f_contiguous:
+        copy_columns, rows = loading.loaded["arrays"]["copy_columns"], np.empty(P.shape[::-1])
+        share_out(lambda part: copy_columns(P, part.start, rows[part]), len(rows), 40 * len(P))
+        return rows.T
     return np.asfortranarray(P)
 
 
@@ -57,7 +60,7 @@ def present(
 ) -> Iterator[loop.Update | None]:
     """Update W21 as `core.loop.present` does. If compiled, it yields only None, now and then."""
     if _is_built_in(rule):
-        path = dispatch.choose(estimates.training(Size.of(layers), rule.name, len(order)))
+        path = dispatch.choose(dispatch.training(Size.of(layers), rule.name, len(order)))
         if path != CORE:
             return calls.present(path == TUNED, layers, rule, samples, order, rates)
     return loop.present(layers, rule, samples, order, rates)
@@ -73,7 +76,7 @@ def replayer(
     epoch with no more than `mistakes_allowed` mistakes.
     """
     if _is_built_in(rule):
-        path = dispatch.choose(estimates.replay(Size.of(start), rule.name, updates))
+        path = dispatch.choose(dispatch.replay(Size.of(start), rule.name, updates))
         if path != CORE:
             return calls.replayer(path == TUNED, start, rule, wanted, mistakes_allowed)
     return None
@@ -81,14 +84,19 @@ def replayer(
 
 def errors(layers: Layers, winners: Ints, samples: loop.Samples) -> Sequence[float]:
     """Return the error of each set, as `core.loop.errors` does."""
-    return (calls.errors if dispatch.has_tallies() else loop.errors)(layers, winners, samples)
+    if not dispatch.has_array_kernels():
+        return loop.errors(layers, winners, samples)
+    kernel, out = loading.loaded["arrays"]["errors"], np.empty(3)
+    kernel(layers.classes, layers.S2, winners, samples.targets, *samples.sets, out)
+    return [float(error) for error in out]
 
 
 def rows_of_ones(T: Floats) -> Ints | None:
     """Undo `one_hot`; None unless each column has a single 1, and 0 elsewhere."""
     S2, Q = T.shape
-    if dispatch.has_tallies() and T.dtype == np.float64 and T.flags.c_contiguous:
-        return calls.rows_of_ones(T)
+    if dispatch.has_array_kernels() and T.dtype == np.float64 and T.flags.c_contiguous:
+        found = np.zeros(Q, np.int64)
+        return found if loading.loaded["arrays"]["add_rows_of_ones"](T, found) else None
     # With Q entries that are not 0, and columns that sum to 1, each column has a single 1.
     sums, rows = np.einsum("ik,kq->iq", np.array([[1.0] * S2, range(1, S2 + 1)]), T)
     is_one_hot = np.count_nonzero(sums == 1) == Q == np.count_nonzero(T)
@@ -97,7 +105,10 @@ def rows_of_ones(T: Floats) -> Ints | None:
 
 def output_matrix(classes: Ints, S2: int) -> Floats:
     """Return Y for the classes that a search has found, as `one_hot` does."""
-    return (calls.one_hot if dispatch.has_tallies() else one_hot)(classes, S2)
+    if not dispatch.has_array_kernels():
+        return one_hot(classes, S2)
+    loading.loaded["arrays"]["mark_rows"](classes, out := np.empty((S2, len(classes))))
+    return out
 
 
 def winners(layers: Layers, P: Floats, check: Callable[[Floats], object] = len) -> Ints:
@@ -107,7 +118,7 @@ def winners(layers: Layers, P: Floats, check: Callable[[Floats], object] = len) 
     every value turns out to be a number within `LARGEST`.
     """
     found = np.empty(P.shape[1], np.int64)
-    path = dispatch.choose(estimates.search(Size.of(layers), len(found)))
+    path = dispatch.choose(dispatch.search(Size.of(layers), len(found)))
     if path != CORE and calls.search(path == TUNED, layers, P, LARGEST, found):
         return found
     check(P)
@@ -119,7 +130,7 @@ def winners(layers: Layers, P: Floats, check: Callable[[Floats], object] = len) 
 def distances(layers: Layers, P: Floats) -> Floats:
     """Return `layers.distances(P)`: S1 x Q."""
     out = np.empty((len(layers.W21), P.shape[1]))
-    if dispatch.choose(estimates.distances(Size.of(layers), P.shape[1])) == CORE:
+    if dispatch.choose(dispatch.distances(Size.of(layers), P.shape[1])) == CORE:
         return _in_core(layers.distances, layers, P, out)
     calls.least_distances(layers, P, math.inf, np.empty(0, np.int64), out, lambda part: None)
     return out
@@ -143,7 +154,7 @@ def class_distances(
         with np.errstate(all="ignore"):  # P may not have been checked yet
             convert(nearest[: layers.S2, part], part)
 
-    path = dispatch.choose(estimates.distances(Size.of(layers), P.shape[1], by_class=True))
+    path = dispatch.choose(dispatch.distances(Size.of(layers), P.shape[1], by_class=True))
     if path != PLAIN or not calls.least_distances(layers, P, LARGEST, row_of, nearest, then):
         check(P)
     if path == TUNED:

@@ -1,15 +1,16 @@
 """The machine code that is kept on disk, so that only the first run has to compile it.
 
-That code is run without question. So it is read only from a folder that nobody else can write to,
-and only if its checksum shows that it is whole and was made for this very CPU and source.
+That code is run without question. So it is read only from a folder that no other user but root
+can write to, and only if its checksum shows that it is whole and was made for this CPU and source.
 
-The folder also has a tally of the time that runs have lost for want of code that is not there.
+The folder also records the time that runs have lost for want of code that is not there.
 """
 
 import hashlib
 import os
 import stat
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -59,13 +60,14 @@ def _path(part: str) -> Path:
 
 
 def _is_private(status: os.stat_result) -> bool:
-    """Whether only this user can write to it. On Windows, a user's own folders see to that."""
+    """Whether only this user or root can write to it. On Windows, a user's folders see to that."""
     if sys.platform == "win32":
         return True
-    return status.st_uid == os.geteuid() and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    is_shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    return status.st_uid in (os.geteuid(), 0) and not is_shared
 
 
-def _private_folder() -> Path:
+def writable_folder() -> Path:
     """Return the folder, ready to be written to, or raise OSError."""
     folder().mkdir(0o700, parents=True, exist_ok=True)
     if not _is_private(folder().stat()):
@@ -84,15 +86,15 @@ def read(part: str) -> MachineCode | None:
     except OSError:
         return None
     is_whole = checksum == _digest(path.name.encode() + content).encode()
-    return MachineCode.from_text(content.decode()) if is_whole else None
+    return MachineCode.from_json(content.decode()) if is_whole else None
 
 
 def write(part: str, code: MachineCode) -> None:
     """Keep a part's machine code, whole or not at all. Raise OSError if that is not possible."""
     import tempfile
 
-    path, content = _path(part), code.as_text().encode()
-    handle, partial = tempfile.mkstemp(".part", dir=_private_folder())
+    path, content = _path(part), code.to_json().encode()
+    handle, partial = tempfile.mkstemp(".part", dir=writable_folder())
     try:
         with open(handle, "wb") as file:
             file.write(_digest(path.name.encode() + content).encode() + b"\n" + content)
@@ -101,28 +103,34 @@ def write(part: str, code: MachineCode) -> None:
         Path(partial).unlink(missing_ok=True)
 
 
+def publish(parts: Iterable[str]) -> None:
+    """Let every user read these parts, and remove all other code. A read-only folder stays so."""
+    current = {*map(_path, parts)}
+    with suppress(OSError):
+        for path in (folder(), *current):
+            path.chmod(path.stat().st_mode | (0o055 if path.is_dir() else 0o044))
+        for path in {*folder().glob("*.code")} - current:
+            path.unlink()
+
+
 def add_losses(seconds: dict[str, float]) -> None:
-    """Add to each path's tally. It has a byte for each tick, so runs can add to it side by side."""
+    """Add to each path's file. It has a byte for each tick, so runs can add to it side by side."""
     with suppress(OSError):
         for name in seconds:
-            with (_private_folder() / f"{name}.lost").open("ab") as tally:
-                tally.write(b"." * round(seconds[name] / _TICK))
+            with (writable_folder() / f"{name}.lost").open("ab") as file:
+                file.write(b"." * round(seconds[name] / _TICK))
 
 
 def losses() -> dict[str, float]:
-    """Return the seconds in each path's tally."""
-    try:
-        return {tally.stem: tally.stat().st_size * _TICK for tally in _tallies()}
-    except OSError:
-        return {}
+    """Return the seconds that runs have lost for want of each path."""
+    with suppress(OSError):
+        if _is_private(folder().stat()):
+            return {path.stem: path.stat().st_size * _TICK for path in folder().glob("*.lost")}
+    return {}
 
 
 def forget_losses() -> None:
-    """Start the tallies afresh."""
+    """Start to count afresh."""
     with suppress(OSError):
-        for tally in _tallies():
-            tally.unlink()
-
-
-def _tallies() -> list[Path]:
-    return list(folder().glob("*.lost")) if _is_private(folder().stat()) else []
+        for name in losses():
+            (folder() / f"{name}.lost").unlink()

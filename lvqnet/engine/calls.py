@@ -16,25 +16,25 @@ from ..core.layers import Layers
 from ..core.loop import Samples
 from ..core.rules import Rule
 from .loading import loaded
-from .parts import INLINE
 from .threads import share_out, slices
 
 Then: TypeAlias = Callable[[slice], None]  # is told of each run of samples that has been measured
 
+LVQ1_ADDRESS = 0  # it needs none: each epoch has the commonest rule compiled into it
 _WORTH_SIFTING = 256  # samples; fewer are screened sooner than the neurons are put on a grid
 # x86 multiplies and adds two pairs of int16 in the time of one pair of float32. ARM does not.
 _SIFTING_PAYS = platform.machine().lower() in ("x86_64", "amd64")
 _EXACT = 4  # a term of MATLAB's formula takes as long as this many of the screen's
 
 
-def _room(S1: int, R: int, extra: int = 0) -> Ints:
+def _scratch(S1: int, R: int, extra: int = 0) -> Ints:
     """Return memory for the scratch arrays of any one kernel, and for `extra` more numbers.
 
     No kernel takes more than a copy of the weights, and 96 numbers for each neuron and each input.
     """
-    room = np.empty((S1 + 96) * (R + 96) + extra, np.int64)
-    room[0] = 0  # the bytes that are taken
-    return room
+    scratch = np.empty((S1 + 96) * (R + 96) + extra, np.int64)
+    scratch[0] = 0  # the bytes that are taken
+    return scratch
 
 
 def _work_per_sample(W21: Floats, is_tuned: bool, projection: int = 0) -> int:
@@ -47,7 +47,7 @@ def _work_per_sample(W21: Floats, is_tuned: bool, projection: int = 0) -> int:
 
 
 def _rule_arguments(rule: Rule) -> tuple[int, int, Floats]:
-    address = INLINE if rule.name == "learnlv1" else loaded["rules"][rule.name].address
+    address = LVQ1_ADDRESS if rule.name == "learnlv1" else loaded["rules"][rule.name].address
     return address, rule.contenders, np.array([*rule.parameters.values()], float)
 
 
@@ -60,7 +60,8 @@ def present(
     for part in slices(len(order), _work_per_sample(W21, is_tuned)):
         if part.start:
             yield None
-        epoch(*arguments, samples.P.T, samples.targets, order[part], rates[part], _room(*W21.shape))
+        scratch = _scratch(*W21.shape)
+        epoch(*arguments, samples.P.T, samples.targets, order[part], rates[part], scratch)
 
 
 def replayer(
@@ -72,8 +73,10 @@ def replayer(
 
     def closest(rows: Floats, targets: Ints, draws: Floats) -> float:
         neurons = start.W21.copy(), start.classes, np.zeros(S1)
-        gap, room = np.empty(1), _room(S1, R, extra=4 * len(rows))
-        replay(*rule_arguments, *neurons, rows, targets, draws, wanted, mistakes_allowed, gap, room)
+        gap, scratch = np.empty(1), _scratch(S1, R, extra=4 * len(rows))
+        replay(
+            *rule_arguments, *neurons, rows, targets, draws, wanted, mistakes_allowed, gap, scratch
+        )
         return float(gap[0])
 
     return closest
@@ -92,7 +95,8 @@ def search(is_tuned: bool, layers: Layers, P: Floats, largest: float, winners: I
         rows, found = P.T[part], winners[part]
         if is_tuned:
             return _tuned_search(W21, rows, largest, found)
-        return bool(loaded["plain_search"]["search"](W21, rows, largest, found, _room(*W21.shape)))
+        kernel = loaded["plain_search"]["search"]
+        return bool(kernel(W21, rows, largest, found, _scratch(*W21.shape)))
 
     return all(share_out(job, len(winners), _work_per_sample(W21, is_tuned)))
 
@@ -102,10 +106,10 @@ def _tuned_search(W21: Floats, rows: Floats, largest: float, winners: Ints) -> b
     kernels, (S1, R), unsure = loaded["tuned_search"], W21.shape, np.arange(len(rows))
     # With more inputs than neurons, the time goes on reading the samples, and the grid is coarse.
     if _SIFTING_PAYS and S1 > R and len(rows) >= _WORTH_SIFTING:
-        unsure = unsure[: kernels["sift"](W21, rows, largest, winners, unsure, _room(S1, R))]
+        unsure = unsure[: kernels["sift"](W21, rows, largest, winners, unsure, _scratch(S1, R))]
     if len(unsure) == 0:
         return True
-    return bool(kernels["search"](W21, rows, unsure, largest, winners, _room(S1, R)))
+    return bool(kernels["search"](W21, rows, unsure, largest, winners, _scratch(S1, R)))
 
 
 def search_each_class(W21: Floats, P: Floats, row_of: Ints, out: Floats, then: Then) -> None:
@@ -129,7 +133,7 @@ def search_each_class(W21: Floats, P: Floats, row_of: Ints, out: Floats, then: T
 
 
 class _Projected(NamedTuple):
-    """A network as `kernels.pairs` takes it, which says what each field is."""
+    """A network as `kernels.distances` takes it, which says what each field is."""
 
     W: Floats
     omegas: Floats
@@ -153,9 +157,9 @@ class _Projected(NamedTuple):
 
     def project(self, matrix: int, rows: Floats, largest: float) -> tuple[Floats, bool]:
         """Return the projected rows, and whether they held only numbers within `largest`."""
-        kernel = loaded["pairs"]["project"]
-        out, room = np.empty(rows.shape[::-1]), _room(0, rows.shape[1])
-        is_sound = kernel(self.omegas, self.is_triangular, matrix, rows, largest, out, room)
+        kernel = loaded["distances"]["project"]
+        out, scratch = np.empty(rows.shape[::-1]), _scratch(0, rows.shape[1])
+        is_sound = kernel(self.omegas, self.is_triangular, matrix, rows, largest, out, scratch)
         return out.T, bool(is_sound)
 
 
@@ -170,7 +174,8 @@ def _search_by_metric(
         if is_tuned:
             projected, is_sound = net.project(0, rows, largest)
             return is_sound and _tuned_search(net.W, projected, sys.float_info.max, found)
-        return bool(loaded["pairs"]["search"](*net, rows, largest, found, _room(*net.W.shape)))
+        kernel = loaded["distances"]["search"]
+        return bool(kernel(*net, rows, largest, found, _scratch(*net.W.shape)))
 
     work = _work_per_sample(net.W, is_tuned, net.omegas.size)
     return bool(np.isfinite(net.W).all()) and all(share_out(job, len(winners), work))
@@ -183,41 +188,12 @@ def least_distances(
 
     Return whether P holds only numbers within `largest`.
     """
-    net, kernel = _Projected.of(layers), loaded["pairs"]["least_distances"]
+    net, kernel = _Projected.of(layers), loaded["distances"]["least_distances"]
 
     def job(part: slice) -> bool:
-        room = _room(len(out), len(P))
-        is_sound = kernel(*net, P.T[part], largest, row_of, part.start, out, room)
+        scratch = _scratch(len(out), len(P))
+        is_sound = kernel(*net, P.T[part], largest, row_of, part.start, out, scratch)
         then(part)
         return bool(is_sound)
 
     return all(share_out(job, P.shape[1], _work_per_sample(net.W, False, net.omegas.size)))
-
-
-# Counts and copies
-
-
-def by_sample(P: Floats) -> Floats:
-    """Copy a C-ordered P into Fortran order."""
-    copy_columns, rows = loaded["tallies"]["copy_columns"], np.empty(P.shape[::-1])
-    share_out(lambda part: copy_columns(P, part.start, rows[part]), len(rows), 40 * len(P))
-    return rows.T
-
-
-def one_hot(numbers: Ints, rows: int) -> Floats:
-    """Return what `core.layers.one_hot` does."""
-    loaded["tallies"]["mark_rows"](numbers, out := np.empty((rows, len(numbers))))
-    return out
-
-
-def rows_of_ones(T: Floats) -> Ints | None:
-    """Return what `engine.rows_of_ones` does, for a C-ordered T."""
-    rows = np.zeros(T.shape[1], np.int64)
-    return rows if loaded["tallies"]["add_rows_of_ones"](T, rows) else None
-
-
-def errors(layers: Layers, winners: Ints, samples: Samples) -> list[float]:
-    """Return what `core.loop.errors` does."""
-    kernel, out = loaded["tallies"]["errors"], np.empty(3)
-    kernel(layers.classes, layers.S2, winners, samples.targets, *samples.sets, out)
-    return [float(error) for error in out]

@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 
 from . import cache
-from .interpreter import can_start_python
 from .linking import MachineCode
 
 _PROGRAM = """
@@ -22,16 +21,19 @@ gc.disable()
 part, *sys.path = sys.argv[1:]
 sys.modules["scipy"] = None  # numba would import its linear algebra, which no kernel uses
 from lvqnet.engine.kernels.build import machine_code
-print("\\n" + machine_code(part).as_text(), flush=True)
+print("\\n" + machine_code(part).to_json(), flush=True)
 os._exit(0)
 """
 _PATIENCE = 600  # seconds
 
 
 @contextmanager
-def compilers(parts: list[str]) -> Iterator[list[Callable[[], MachineCode]]]:
-    """Start to compile. Yield a function for each part, which waits for its machine code."""
-    if not can_start_python():
+def compilers(parts: list[str], here: bool) -> Iterator[list[Callable[[], MachineCode]]]:
+    """Start to compile. Yield a function for each part, which waits for its machine code.
+
+    `here` is for a program that cannot start a second Python, and must compile in its own process.
+    """
+    if here:
         from .kernels.build import machine_code
 
         yield [partial(machine_code, part) for part in parts]
@@ -66,7 +68,7 @@ def _result(process: "subprocess.Popen[bytes]") -> MachineCode:
     last_line = output.strip().rpartition("\n")[2]
     if process.returncode != 0:
         raise RuntimeError(last_line or f"the compiler ended with status {process.returncode}")
-    code = MachineCode.from_text(last_line)
+    code = MachineCode.from_json(last_line)
     if code.key != cache.key():
         raise RuntimeError("lvqnet or numba has been replaced since this program started")
     return code

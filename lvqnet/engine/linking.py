@@ -28,12 +28,12 @@ class MachineCode(NamedTuple):
     object_file: bytes
     arguments: dict[str, tuple[Argument, ...]]  # of each kernel
 
-    def as_text(self) -> str:
-        """Return one line, which `from_text` reads."""
+    def to_json(self) -> str:
+        """Return one line, which `from_json` reads."""
         return json.dumps([self.key, self.object_file.hex(), self.arguments])
 
     @classmethod
-    def from_text(cls, text: str) -> "MachineCode":
+    def from_json(cls, text: str) -> "MachineCode":
         key, digits, kernels = json.loads(text)
         arguments = {name: tuple(Argument(*each) for each in kernels[name]) for name in kernels}
         return cls(key, bytes.fromhex(digits), arguments)

@@ -4,23 +4,35 @@ The engine only saves time. So a part that fails to load costs one warning, and 
 without it. llvmlite may not be installed, so the modules that need it are imported late.
 """
 
-import concurrent.futures.thread  # noqa: F401
 import functools
 import os
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import checks
-from ..text.progress import someone_watches
-from .parts import COMPILE_SECONDS
+from ..text.progress import ProgressBar, someone_watches
+from .threads import thread_limit
 
 if TYPE_CHECKING:
     from .linking import Kernel, MachineCode
+
+COMPILE_SECONDS = {  # of each part; `kernels.build` lists their kernels
+    "plain_epoch": 0.7,
+    "plain_search": 0.7,
+    "plain_replay": 1.3,  # whole runs, for `compare`
+    "tuned_epoch": 4.5,
+    "tuned_search": 3.8,
+    "tuned_replay": 8.0,
+    "rules": 0.6,  # every learning rule but LVQ1
+    "distances": 1.4,  # all the distances, and a learned metric
+    "arrays": 0.7,  # counts and copies, for the jobs that the tuned kernels serve
+}
 
 loaded: dict[str, dict[str, "Kernel"]] = {}  # each part's kernels, by name
 not_on_disk: set[str] = set()  # the parts that were looked for there in vain
@@ -30,8 +42,8 @@ seconds_waited = 0.0
 
 _has_warned = False
 
-# A child that was forked in the middle of an import would wait for it for ever. The thread pool
-# is imported first, above, so that a fork takes its locks after this one, and never before.
+# A child that was forked in the middle of an import would wait for it for ever. `threads` is
+# imported first, above, so that a fork takes its pool's locks after this one, and never before.
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
@@ -54,6 +66,38 @@ def load(*parts: str, may_compile: bool = True) -> bool:
                 _compile(to_compile)
         seconds_waited += time.perf_counter() - started
     return all(part in loaded for part in parts)
+
+
+def compile_all() -> Path:
+    """Compile every part that is not on disk yet, and return the folder that holds them.
+
+    Any other code there is removed: that of other versions, and of other CPUs. This raises OSError
+    if the folder cannot be written to, and RuntimeError if the compiler is missing or fails.
+    """
+    if not _has_numba():
+        raise RuntimeError("compiling needs numba, which is missing or off (NUMBA_DISABLE_JIT)")
+    from . import cache, compiling
+
+    missing = [part for part in COMPILE_SECONDS if not cache.read(part)]
+    missing.sort(key=COMPILE_SECONDS.__getitem__)  # so that parts side by side end together
+    with closing(ProgressBar("compile", len(missing), "part")) as bar:
+        for first in range(0, len(missing), thread_limit()):
+            cache.writable_folder()  # to fail before the wait
+            parts = missing[first : first + thread_limit()]
+            with compiling.compilers(parts, here=not can_start_python()) as results:
+                for part, wait_for_code in zip(parts, results, strict=True):
+                    cache.write(part, wait_for_code())
+                    bar.show(missing.index(part) + 1)
+    cache.publish(COMPILE_SECONDS)
+    cache.forget_losses()
+    not_on_disk.clear()
+    return cache.folder()
+
+
+def can_start_python() -> bool:
+    """In a frozen program, or one that embeds Python, `sys.executable` is that program."""
+    python = Path(sys.executable or "")
+    return not getattr(sys, "frozen", False) and "python" in python.name.lower() and python.exists()
 
 
 def note_losses(seconds: dict[str, float]) -> None:
@@ -109,7 +153,7 @@ def _compile(parts: list[str]) -> None:
     _announce()
     cache.forget_losses()
     lost_by_earlier_runs.clear()
-    with compiling.compilers(parts) as results:
+    with compiling.compilers(parts, here=not can_start_python()) as results:
         for part, wait_for_code in zip(parts, results, strict=True):
             with _doing_without([part]):
                 code = wait_for_code()

@@ -1,11 +1,13 @@
 """Share a job among threads. They are kept for the next job, and ended before a fork."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import tee
 from typing import TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Work is counted in multiply-adds. Short calls let Python notice Ctrl-C, and even out the threads.
@@ -48,31 +50,36 @@ def slices(count: int, work_each: int, parts: int = 1) -> list[slice]:
 def share_out(job: Callable[[slice], Result], count: int, work_each: int) -> list[Result]:
     """Call `job` on slices that cover `count` items, on as many threads as pay.
 
-    Return what the calls gave, in any order. It must do no harm to call `job` twice on a slice.
+    Return what the calls gave. It must do no harm to call `job` twice on a slice.
     """
     threads = count * work_each // WORK_PER_THREAD
     if threads < 2:
         return [job(slice(0, count))] if count else []
-    limit = thread_limit()
-    # This thread takes more, since the others must wake first, and so it seldom has to wait.
+    # This thread takes more, since the others must wake first, and so it rarely has to wait.
     lead = WORK_PER_THREAD // 2 // work_each // _BLOCK * _BLOCK
-    first, *others = slices(count - lead, work_each, min(threads, limit))
+    first, *others = slices(count - lead, work_each, min(threads, thread_limit()))
     parts = [slice(0, first.stop + lead), *(slice(x.start + lead, x.stop + lead) for x in others)]
-    if limit > 1:
+    return parallel_map(job, parts)
+
+
+def parallel_map(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Return `job(item)` for each item, using every core. A job may be called twice on an item."""
+    if helpers := thread_limit() - 1:
+        offered, items = tee(items)
         with suppress(RuntimeError):  # no thread would start, or the pool has been ended
-            return _with_helpers(job, parts, limit - 1)
-    return [job(part) for part in parts]
+            return _with_helpers(job, offered, helpers)
+    return [job(item) for item in items]
 
 
-def _with_helpers(job: Callable[[slice], Result], parts: list[slice], size: int) -> list[Result]:
-    """Offer the parts to a pool. From the other end, take back each that it has not begun."""
+def _with_helpers(job: Callable[[Item], Result], items: Iterator[Item], size: int) -> list[Result]:
+    """Offer all but the first item to a pool. From the other end, take back each not yet begun."""
     pool = _pools.get(size) or _pools.setdefault(size, ThreadPoolExecutor(size, "lvqnet"))
     try:
-        offers = [(part, pool.submit(job, part)) for part in parts[1:]]
-        results = [job(parts[0])]
-        for part, offer in reversed(offers):
-            results.append(job(part) if offer.cancel() else offer.result())
-        return results
+        own = next(items)
+        offers = [(item, pool.submit(job, item)) for item in items]
+        first = job(own)
+        others = [job(item) if offer.cancel() else offer.result() for item, offer in offers[::-1]]
+        return [first, *reversed(others)]
     except BaseException:  # Ctrl-C too: nothing may go on writing once the call has ended
         _pools.pop(size, None)
         pool.shutdown(cancel_futures=True)

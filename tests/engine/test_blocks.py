@@ -181,8 +181,8 @@ def test_rows_of_ones(both_paths):
 
 
 @pytest.mark.parametrize(("S1", "R"), [(1, 1), (1, 3001), (3001, 1), (301, 299)])
-def test_the_room_is_enough_for_any_shape(S1, R, agree):
-    """A kernel that runs out of room ends the process."""
+def test_the_scratch_memory_is_enough_for_any_shape(S1, R, agree):
+    """A kernel that runs out of it ends the process."""
     layers, X, random = case(plain, S1, R, Q=256)
     samples = Samples(np.asfortranarray(X.T), random.integers(1, 4, 256), None)
 

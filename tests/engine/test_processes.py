@@ -141,7 +141,7 @@ import numpy as np
 from lvqnet import Network, adapt, ind2vec, rand, train
 signal.signal(signal.SIGINT, signal.default_int_handler)
 from lvqnet.engine import loading
-loading.load("tuned_search", "tuned_epoch", "tallies")
+loading.load("tuned_search", "tuned_epoch", "arrays")
 net, P = Network(rand(200_000, 16), ind2vec([1, 2] * 100_000)), rand(16, 2_000_000)
 T, before = ind2vec([1, 2] * 1_000_000), net.W21.copy()
 try:

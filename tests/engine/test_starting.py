@@ -15,9 +15,9 @@ from support import ROOT, blobs, output_of, run_python
 
 from lvqnet import engine, lvqnet, train
 from lvqnet.core.layers import Layers
-from lvqnet.engine import cache, compiling, cpu, dispatch, estimates, loading
-from lvqnet.engine.estimates import Size
-from lvqnet.engine.parts import COMPILE_SECONDS
+from lvqnet.engine import cache, compiling, cpu, dispatch, loading
+from lvqnet.engine.dispatch import Size
+from lvqnet.engine.loading import COMPILE_SECONDS
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX's signals or permissions")
 
@@ -109,7 +109,7 @@ def pretend(monkeypatch, new_process):
     ],
 )
 def test_the_path_follows_the_size_of_the_job(S1, R, updates, first_run, later_run, pretend):
-    job = estimates.training(Size(S1, R, 2, 0, 0), "learnlv1", updates, updates)
+    job = dispatch.training(Size(S1, R, 2, 0, 0), "learnlv1", updates, updates)
     assert dispatch.choose(job) == first_run
     loading.loaded.clear()
     loading.not_on_disk.clear()
@@ -118,7 +118,7 @@ def test_the_path_follows_the_size_of_the_job(S1, R, updates, first_run, later_r
 
 
 def test_many_small_calls_move_to_each_faster_path_once_that_pays(pretend):
-    job = estimates.training(Size(300, 32, 2, 0, 0), "learnlv1", 2000)
+    job = dispatch.training(Size(300, 32, 2, 0, 0), "learnlv1", 2000)
     paths = [dispatch.choose(job) for _ in range(5000)]
     assert paths == sorted(paths)  # core, plain, tuned
     assert 2 < paths.index("plain") < 20 < 200 < paths.index("tuned")
@@ -134,13 +134,13 @@ def test_a_program_that_is_run_again_and_again_compiles_once_that_pays(tmp_path)
     assert not list(tmp_path.glob("*/*.lost"))
 
 
-def test_a_short_run_leaves_no_tally(tmp_path):
+def test_a_short_run_records_no_loss(tmp_path):
     output_of("-c", PRELUDE + "iris()", LVQNET_CACHE_DIR=str(tmp_path))
     assert not list(tmp_path.iterdir())
 
 
 @posix_only
-def test_a_tally_adds_up_but_only_in_a_private_folder(new_process):
+def test_losses_add_up_but_only_in_a_private_folder(new_process):
     assert cache.losses() == {}
     for _ in range(2):
         cache.add_losses({"tuned": 1.5})
@@ -205,7 +205,7 @@ def test_so_does_a_compiler_that_crashes_or_is_not_ours(text, status, new_proces
 
 
 def test_a_part_that_fails_leaves_the_others_usable(new_process, plain_code, monkeypatch):
-    compiler_prints(monkeypatch, plain_code.as_text(), "int('tuned' in __import__('sys').argv[1])")
+    compiler_prints(monkeypatch, plain_code.to_json(), "int('tuned' in __import__('sys').argv[1])")
     with pytest.warns(UserWarning, match="could not start"):
         assert not loading.load("tuned_search", "plain_search")
     assert (list(loading.loaded), loading.unusable) == (["plain_search"], {"tuned_search"})
@@ -220,7 +220,7 @@ def test_so_does_a_cache_that_cannot_be_written(fault, new_process, plain_code, 
         monkeypatch.setattr(os, "replace", full)
     else:
         cache.folder().touch()
-    compiler_prints(monkeypatch, plain_code.as_text(), 0)
+    compiler_prints(monkeypatch, plain_code.to_json(), 0)
     [message] = warnings_of_two_large_jobs()
     assert "LVQNET_CACHE_DIR" in message
     assert "plain_search" in loading.loaded
@@ -231,12 +231,12 @@ def test_a_damaged_file_counts_as_missing_and_is_replaced(new_process, plain_cod
     cache.write("plain_search", plain_code)
     [path] = cache.folder().iterdir()
     whole = path.read_bytes()
-    shutil.copy(path, str(path).replace("plain_search", "pairs"))
-    assert (cache.read("plain_search"), cache.read("pairs")) == (plain_code, None)
+    shutil.copy(path, str(path).replace("plain_search", "distances"))
+    assert (cache.read("plain_search"), cache.read("distances")) == (plain_code, None)
     for damaged in (b"", whole[:-1], whole[:500] + b"\xff" + whole[501:], whole[64:]):
         path.write_bytes(damaged)
         assert cache.read("plain_search") is None
-    compiler_prints(monkeypatch, plain_code.as_text(), 0)
+    compiler_prints(monkeypatch, plain_code.to_json(), 0)
     assert loading.load("plain_search") and path.read_bytes() == whole
 
 
@@ -254,8 +254,47 @@ def test_code_that_others_could_have_written_is_not_read(new_process, plain_code
         cache.write("plain_search", plain_code)
     cache.folder().chmod(0o755)
     assert cache.read("plain_search") == plain_code
-    monkeypatch.setattr(os, "geteuid", lambda: path.stat().st_uid + 1)
-    assert cache.read("plain_search") is None
+    monkeypatch.setattr(os, "geteuid", lambda: 1001)
+    owned_by = {
+        uid: os.stat_result((0o644, 0, 0, 0, uid, 0, 0, 0, 0, 0)) for uid in (0, 1001, 1002)
+    }
+    assert [uid for uid in owned_by if cache._is_private(owned_by[uid])] == [0, 1001]
+
+
+@posix_only
+def test_compile_all_fills_the_cache_for_everyone_and_clears_the_rest(
+    new_process, plain_code, monkeypatch
+):
+    compiler_prints(monkeypatch, plain_code.to_json(), 0)
+    cache.add_losses({"tuned": 1.5})
+    for name in ("pairs-0123456789abcdef0123.code", "notes.txt"):
+        (cache.folder() / name).touch()
+    folder = loading.compile_all()
+    assert {path.name.split("-")[0] for path in folder.iterdir()} == {*COMPILE_SECONDS, "notes.txt"}
+    assert {path.stat().st_mode & 0o777 for path in folder.glob("*.code")} == {0o644}
+    assert folder.stat().st_mode & 0o777 == 0o755
+
+    def read_only(*_, **__):  # root may write whatever the mode says
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    compiler_prints(monkeypatch, "no compiler is needed now", 1)
+    for owner, name in [(Path, "chmod"), (Path, "mkdir"), (Path, "unlink"), (os, "replace")]:
+        monkeypatch.setattr(owner, name, read_only)
+    assert loading.compile_all() == folder
+    assert loading.load("plain_search", may_compile=False)
+
+
+def test_compile_all_raises_what_a_job_would_only_warn_of(new_process, monkeypatch):
+    compiler_prints(monkeypatch, "out of memory", 1)
+    with pytest.raises(RuntimeError, match="out of memory"):
+        loading.compile_all()
+    cache.folder().rmdir()
+    cache.folder().touch()
+    with pytest.raises(FileExistsError):
+        loading.compile_all()
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    with pytest.raises(RuntimeError, match="needs numba"):
+        loading.compile_all()
 
 
 def test_the_key_follows_the_cpu_the_versions_and_the_source(monkeypatch):
@@ -267,7 +306,7 @@ def test_the_key_follows_the_cpu_the_versions_and_the_source(monkeypatch):
     monkeypatch.setattr(cache, "_ENGINE", Path("engine"))
     keys = [key()]
     assert keys == [cache.key()]
-    for source in ("core/rules.py", "engine/kernels/exact.py", "engine/linking.py"):
+    for source in ("core/rules.py", "engine/kernels/plain.py", "engine/linking.py"):
         Path(source).write_text("")
         keys.append(key())
     for owner, name in [(cpu, "FEATURES"), (cpu, "NAME"), (cache.llvmlite, "__version__")]:

@@ -1,19 +1,35 @@
 """From a part's source to its machine code. numba gives LLVM's code, and LLVM does the rest."""
 
 import math
-from collections.abc import Collection
-from importlib import import_module
+from collections.abc import Callable, Collection
 
 import numba
 from llvmlite import binding
 
+from ...core.rules import RULES
 from .. import cache, linking
-from .compiler import OPTIONS, Export
+from . import arrays, distances, plain, rules, sieve, tuned
+from .compiler import EXPORTS, OPTIONS
+from .replay import replay_with
+
+_KERNELS: dict[str, list[Callable[..., object]]] = {  # of each part but "rules"
+    "plain_epoch": [plain.epoch],
+    "plain_search": [plain.search],
+    "plain_replay": [replay_with(plain.epoch, plain.search)],
+    "tuned_epoch": [tuned.epoch],
+    "tuned_search": [sieve.sift, tuned.search, tuned.measure_winners],
+    "tuned_replay": [replay_with(tuned.epoch, tuned.search_all)],
+    "distances": [distances.project, distances.least_distances, distances.search],
+    "arrays": [arrays.copy_columns, arrays.mark_rows, arrays.add_rows_of_ones, arrays.errors],
+}
 
 
 def machine_code(part: str) -> linking.MachineCode:
-    """Compile the `EXPORTS` of the module that is named `part`."""
-    exports: dict[str, Export] = import_module(f".{part}", __package__).EXPORTS
+    """Compile a part of the engine."""
+    if part == "rules":
+        exports = {name: rules.export(rule) for name, rule in RULES.items()}
+    else:
+        exports = {function.__name__: EXPORTS[function] for function in _KERNELS[part]}
     machine, module = linking.target_machine(), binding.parse_assembly("")
     for name, export in exports.items():
         compiled = numba.cfunc(export.signature, **OPTIONS)(export.function)

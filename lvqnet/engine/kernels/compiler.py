@@ -1,11 +1,11 @@
 """How to declare a kernel, and the functions that it calls.
 
 A kernel's machine code must run in a process that has never imported numba. So it cannot raise an
-exception or allocate memory. It takes its scratch arrays from a `room` that the caller provides.
+exception or allocate memory. It takes its scratch arrays from memory that the caller gives.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Annotated, Any, NamedTuple, TypeVar, cast
 
 import numba
 from llvmlite import ir
@@ -13,9 +13,21 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
+from ...core.arrays import Floats, Ints
 from ..linking import Argument
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The arrays that a kernel can take. It only reads an In, and may write to an Out.
+FloatsIn = Annotated[Floats, Argument("float64", 1)]
+FloatsOut = Annotated[Floats, Argument("float64", 1, is_written=True)]
+IntsIn = Annotated[Ints, Argument("int64", 1)]
+IntsOut = Annotated[Ints, Argument("int64", 1, is_written=True)]
+MatrixIn = Annotated[Floats, Argument("float64", 2)]
+MatrixOut = Annotated[Floats, Argument("float64", 2, is_written=True)]
+StackIn = Annotated[Floats, Argument("float64", 3)]
+StridedIn = Annotated[Floats, Argument("float64", 2, is_contiguous=False)]  # all others: C order
+_NUMBERS = {int: Argument("int64"), bool: Argument("int64"), float: Argument("float64")}
 
 # Never fastmath: it would reorder sums and fuse products, and the bits would no longer be MATLAB's.
 OPTIONS = {"error_model": "numpy", "_nrt": False}  # no exceptions, and no reference counts
@@ -33,43 +45,33 @@ class Export(NamedTuple):
     arguments: tuple[Argument, ...] = ()  # what Python passes, if it is Python that calls it
 
 
-_exports: dict[Callable[..., Any], Export] = {}
+EXPORTS: dict[Callable[..., Any], Export] = {}  # of each kernel
 
 
-def exports(*kernels: Callable[..., Any]) -> dict[str, Export]:
-    """Return the `EXPORTS` of a part that holds these kernels."""
-    return {function.__name__: _exports[function] for function in kernels}
-
-
-def inner(function: Function) -> Function:
+def inline(function: Function) -> Function:
     """Declare a function that kernels call. It is inlined."""
     return cast(Function, register_jitable(forceinline=True, **_HELPER_OPTIONS)(function))
 
 
-def seldom(function: Function) -> Function:
-    """As `inner`, but not inlined: a rare branch would take the registers of a hot loop."""
+def out_of_line(function: Function) -> Function:
+    """Declare one that is not, since a rare branch would take the registers of a hot loop."""
     return cast(Function, register_jitable(**_HELPER_OPTIONS)(function))
 
 
-def kernel(*arguments: Argument) -> Callable[[Function], Function]:
+def kernel(function: Function) -> Function:
     """Declare a function that Python calls. It returns an integer, a truth value or nothing."""
-
-    def declare(function: Function) -> Function:
-        compiled = numba.njit(inline="always", **OPTIONS)(function)
-        # The entry point needs a parameter for each argument, so its source is put together here.
-        names = [f"x{i}" for i in range(len(arguments))]
-        readers = {f"read_x{i}": _reader(argument) for i, argument in enumerate(arguments)}
-        call = f"function({', '.join(f'read_{name}({name})' for name in names)})"
-        result = f"({call}, 0)[1]" if function.__annotations__["return"] is None else call
-        entry = eval(f"lambda {', '.join(names)}: {result}", {"function": compiled, **readers})
-        _exports[compiled] = Export(entry, types.int64(*map(_c_type, arguments)), arguments)
-        return cast(Function, compiled)
-
-    return declare
-
-
-def _c_type(argument: Argument) -> Any:
-    return types.voidptr if argument.ndim else getattr(types, argument.dtype)
+    *kinds, returned = function.__annotations__.values()
+    arguments = tuple(_NUMBERS.get(kind) or kind.__metadata__[0] for kind in kinds)
+    compiled = numba.njit(inline="always", **OPTIONS)(function)
+    # The entry point needs a parameter for each argument, so its source is put together here.
+    names = [f"x{i}" for i in range(len(arguments))]
+    readers = {f"read_x{i}": _reader(argument) for i, argument in enumerate(arguments)}
+    call = f"function({', '.join(f'read_{name}({name})' for name in names)})"
+    result = f"({call}, 0)[1]" if returned is None else call
+    entry = eval(f"lambda {', '.join(names)}: {result}", {"function": compiled, **readers})
+    c_types = [types.voidptr if each.ndim else getattr(types, each.dtype) for each in arguments]
+    EXPORTS[compiled] = Export(entry, types.int64(*c_types), arguments)
+    return cast(Function, compiled)
 
 
 def _reader(argument: Argument) -> Any:
@@ -121,23 +123,23 @@ def _array(
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def empty(typing_context: Any, room: Any, shape: Any, dtype: Any) -> Any:
-    """`np.empty(shape, dtype)`, cut from `room`, where room[0] counts the bytes that are taken."""
+def empty(typing_context: Any, scratch: Any, shape: Any, dtype: Any) -> Any:
+    """`np.empty(shape, dtype)`, cut from `scratch`, whose first number counts the bytes taken."""
     kind = types.Array(dtype.instance_type, len(shape), "C")
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        room = context.make_array(signature.args[0])(context, builder, values[0])
+        scratch = context.make_array(signature.args[0])(context, builder, values[0])
         shape = [builder.extract_value(values[1], axis) for axis in range(kind.ndim)]
         size, *strides = _packed_strides(builder, kind, shape)
-        first = builder.ptrtoint(room.data, int64)
-        free = builder.add(first, builder.load(room.data))
+        first = builder.ptrtoint(scratch.data, int64)
+        free = builder.add(first, builder.load(scratch.data))
         start = builder.and_(builder.add(free, int64(_CACHE_LINE + 7)), int64(-_CACHE_LINE))
         taken = builder.sub(builder.add(start, size), first)
-        builder.store(taken, room.data)
-        is_too_small = builder.icmp_signed(">", taken, builder.mul(room.nitems, int64(8)))
-        with builder.if_then(is_too_small, likely=False):  # a fault of ours: see `calls._room`
+        builder.store(taken, scratch.data)
+        is_too_small = builder.icmp_signed(">", taken, builder.mul(scratch.nitems, int64(8)))
+        with builder.if_then(is_too_small, likely=False):  # our fault: see `calls._scratch`
             trap = ir.FunctionType(ir.VoidType(), [])
             builder.call(builder.module.declare_intrinsic("llvm.trap", fnty=trap), [])
         return _array(context, builder, kind, start, shape, strides)
 
-    return kind(room, types.UniTuple(types.int64, kind.ndim), dtype), generate
+    return kind(scratch, types.UniTuple(types.int64, kind.ndim), dtype), generate

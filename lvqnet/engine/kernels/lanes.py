@@ -124,7 +124,7 @@ def load_column(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 
 @operation(LanesType)
-def spread(builder: Any, number: Any) -> Any:
+def broadcast(builder: Any, number: Any) -> Any:
     """One number in every lane."""
     return repeat(builder, number)
 

@@ -5,53 +5,37 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
-from .arguments import FLOATS_IN, FLOATS_OUT, INT, INTS_IN, MATRIX_IN, MATRIX_OUT, ROOM
-from .compiler import empty, kernel
+from .compiler import FloatsIn, FloatsOut, IntsIn, IntsOut, MatrixIn, MatrixOut, empty, kernel
 
 
 def replay_with(epoch: Callable[..., None], search: Callable[..., bool]) -> Callable[..., None]:
     """Return the kernel `replay`, made of this epoch and this search."""
 
-    @kernel(
-        INT, INT, FLOATS_OUT,
-        MATRIX_OUT, INTS_IN, FLOATS_OUT,
-        MATRIX_IN, INTS_IN, FLOATS_IN,
-        MATRIX_IN, INT, FLOATS_OUT, ROOM,
-    )  # fmt: skip
+    @kernel
     def replay(
-        rule: int, contenders: int, parameters: Floats,
-        W21: Floats, classes: Ints, state: Floats,
-        samples: Floats, targets: Ints, draws: Floats,
-        wanted: Floats, mistakes_allowed: int, closest: Floats, room: Ints,
+        rule: int, contenders: int, parameters: FloatsOut,
+        W21: MatrixOut, classes: IntsIn, state: FloatsOut,
+        samples: MatrixIn, targets: IntsIn, draws: FloatsIn,
+        wanted: MatrixIn, mistakes_allowed: int, closest: FloatsOut, scratch: IntsOut,
     ) -> None:  # fmt: skip
         """Train W21 with these draws, and put in closest[0] how near it comes to `wanted`.
 
         The run ends early at an epoch with no more than `mistakes_allowed` mistakes.
         """
         n = len(samples)
-        order, winners = empty(room, (n,), np.int64), empty(room, (n,), np.int64)
-        rates = empty(room, (n,), np.float64)
+        order, winners = empty(scratch, (n,), np.int64), empty(scratch, (n,), np.int64)
+        rates = empty(scratch, (n,), np.float64)
         for step in range(n):
             rates[step] = parameters[0]
-        closest[0], taken = math.inf, room[0]
+        closest[0], taken = math.inf, scratch[0]
         for number in range(len(draws) // n):
-            room[0] = taken  # each epoch uses the same scratch arrays
+            scratch[0] = taken  # each epoch uses the same scratch arrays
             for step in range(n):
                 order[step] = int(draws[number * n + step] * n)
             epoch(
-                rule,
-                contenders,
-                parameters,
-                W21,
-                classes,
-                state,
-                samples,
-                targets,
-                order,
-                rates,
-                room,
-            )
+                rule, contenders, parameters, W21, classes, state,
+                samples, targets, order, rates, scratch,
+            )  # fmt: skip
             gap = 0.0
             for k in range(len(W21)):
                 for r in range(W21.shape[1]):
@@ -59,8 +43,8 @@ def replay_with(epoch: Callable[..., None], search: Callable[..., bool]) -> Call
                     gap = max(gap, difference) if math.isfinite(difference) else math.inf
             closest[0] = min(closest[0], gap)
             if mistakes_allowed >= 0:
-                room[0] = taken
-                search(W21, samples, math.inf, winners, room)
+                scratch[0] = taken
+                search(W21, samples, math.inf, winners, scratch)
                 mistakes = 0
                 for q in range(n):
                     mistakes += classes[winners[q]] != targets[q]

@@ -2,7 +2,19 @@
 
 Samples and neurons move to the nearest points of a grid, where integer sums give their distances
 exactly. A neuron that leads by more than those moves can explain has won. Only the search uses
-this, since an update would move a neuron off the grid. docs/engine.md has the proof.
+this, since an update would move a neuron off the grid.
+
+The proof counts lengths in steps of the grid:
+
+1. Each input of a sample x or a neuron w moves to the grid by at most 0.51, float32 rounding
+   included. So their distance d changes by at most 1.02 √R.
+2. On the grid, score = ⌊|w|²/2⌋ - x·w is exact, and D = √(|x|² + 2 · score) is their distance
+   there, or up to 1 less. So D - 1.02 √R ≤ d ≤ D + 1.02 √R + 1.
+3. Hence the neuron with the least D has won if every other D is more than 2.04 √R + 1 greater.
+   The slack in 0.51 covers the float64 rounding of MATLAB's formula.
+
+A sample beyond the grid's radius is unsure. A neuron beyond it is at least |w| - |x| away, and
+that must clear the same margin.
 """
 
 import math
@@ -10,26 +22,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Ints
 from ...core.rules import NO_NEURON
 from ..cpu import HEIGHT, WIDTH
-from .arguments import FLOAT, INTS_OUT, MATRIX_IN, ROOM, STRIDED_IN
-from .compiler import empty, inner, kernel, seldom
+from .compiler import IntsOut, MatrixIn, StridedIn, empty, inline, kernel, out_of_line
 from .lanes import (
     Lanes,
     add,
     add_products,
+    broadcast,
     double,
     if_less,
     load,
     multiply,
     multiply_add,
     round_and_pair,
-    spread,
     square_root,
     store,
 )
-from .races import end_heats, enter_tile, new_races, start_heats
+from .ranking import end_tournament, enter_tile, new_rankings, start_tournament
 from .screen import Screen, fetch_next, is_centred_within, new_screen, place_block, typical_length
 from .tile import score_tile
 
@@ -49,13 +60,13 @@ class Sieve(NamedTuple):
     panel: Any  # R / 2 x WIDTH: x
 
 
-@seldom
-def _new_sieve(screen: Screen, room: Ints) -> Sieve:
+@out_of_line
+def _new_sieve(screen: Screen, scratch: Ints) -> Sieve:
     """Lay a grid over the samples, and put the screen's neurons on it."""
-    (S1, R), length = screen.weights.shape, typical_length(screen, room)
+    (S1, R), length = screen.weights.shape, typical_length(screen, scratch)
     steps = float(np.float32(_RADIUS / _REACH / (length if 1e-3 < length < 1e6 else 1.0)))
-    weights = empty(room, (S1, R // 2), np.int32)
-    half_lengths, nearest_off_grid = empty(room, (S1,), np.int32), math.inf
+    weights = empty(scratch, (S1, R // 2), np.int32)
+    half_lengths, nearest_off_grid = empty(scratch, (S1,), np.int32), math.inf
     for k in range(S1):
         length, squares = steps * math.sqrt(2.0 * screen.half_lengths[k]), 0
         factor = steps if length < _RADIUS else 0.0
@@ -67,52 +78,53 @@ def _new_sieve(screen: Screen, room: Ints) -> Sieve:
         half_lengths[k] = squares // 2 if factor else _OFF_GRID
         if not factor:
             nearest_off_grid = min(nearest_off_grid, length)
-    panel = empty(room, (R // 2, WIDTH), np.int32)
+    panel = empty(scratch, (R // 2, WIDTH), np.int32)
     return Sieve(steps, nearest_off_grid, weights, half_lengths, panel)
 
 
-@inner
+@inline
 def _distance(squared_length: Lanes, score: Lanes) -> Lanes:
     """Return the distance on the grid that a score stands for, or up to 1 less."""
-    squared = multiply_add(spread(2.0), double(score), double(squared_length))
-    return square_root(if_less(squared, spread(0.0), spread(0.0), squared))
+    squared = multiply_add(broadcast(2.0), double(score), double(squared_length))
+    return square_root(if_less(squared, broadcast(0.0), broadcast(0.0), squared))
 
 
-@inner
+@inline
 def _sift_block(screen: Screen, sieve: Sieve) -> Lanes:
     """Return the winner of each sample of the screen's block, or NO_NEURON if it is unsure."""
-    R, nobody = len(screen.centre), spread(np.int32(NO_NEURON))
-    squares, steps, pairs = spread(np.int32(0)), spread(np.float32(sieve.steps)), (R + 1) // 2
+    R, nobody = len(screen.centre), broadcast(np.int32(NO_NEURON))
+    squares, steps, pairs = broadcast(np.int32(0)), broadcast(np.float32(sieve.steps)), (R + 1) // 2
     for i in range(pairs):
         x = round_and_pair(steps, load(screen.panel, 2 * i), load(screen.panel, 2 * i + 1))
         store(sieve.panel, i, x)
         squares = add_products(x, x, squares)
-    heats = start_heats(spread(_OFF_GRID))
+    tournament = start_tournament(broadcast(_OFF_GRID))
     for first in range(0, len(sieve.weights), HEIGHT):
         scores = score_tile(sieve.weights, sieve.half_lengths, first, sieve.panel, pairs)
-        heats = enter_tile(heats, first, scores)
+        tournament = enter_tile(tournament, first, scores)
 
-    leaders, best, rest = end_heats(heats, spread(_OFF_GRID))
-    to_beat = add(_distance(squares, best), spread(2.04 * math.sqrt(R) + 1))
+    leaders, best, rest = end_tournament(tournament, broadcast(_OFF_GRID))
+    to_beat = add(_distance(squares, best), broadcast(2.04 * math.sqrt(R) + 1))
     length = double(multiply(steps, square_root(load(screen.lengths, 0))))
     leaders = if_less(to_beat, _distance(squares, rest), leaders, nobody)
-    leaders = if_less(add(to_beat, length), spread(sieve.nearest_off_grid), leaders, nobody)
-    return if_less(length, spread(float(_RADIUS)), leaders, nobody)
+    leaders = if_less(add(to_beat, length), broadcast(sieve.nearest_off_grid), leaders, nobody)
+    return if_less(length, broadcast(float(_RADIUS)), leaders, nobody)
 
 
-@kernel(MATRIX_IN, STRIDED_IN, FLOAT, INTS_OUT, INTS_OUT, ROOM)
+@kernel
 def sift(
-    W21: Floats, samples: Floats, largest: float, winners: Ints, unsure: Ints, room: Ints
-) -> int:
+    W21: MatrixIn, samples: StridedIn, largest: float,
+    winners: IntsOut, unsure: IntsOut, scratch: IntsOut,
+) -> int:  # fmt: skip
     """Fill in the winners that are sure, and return how many are not.
 
     `unsure` lists every row of `samples` at first, and starts with those others at the end.
     """
-    Q, count, done, kinds = len(samples), 0, 0, new_races(1, len(W21), room).labels[0]
-    screen = new_screen(W21, samples, unsure, 1, kinds, room)
+    Q, count, done, kinds = len(samples), 0, 0, new_rankings(1, len(W21), scratch).labels[0]
+    screen = new_screen(W21, samples, unsure, 1, kinds, scratch)
     if not is_centred_within(screen, largest):
         return Q
-    sieve, found = _new_sieve(screen, room), empty(room, (1, WIDTH), np.int32)
+    sieve, found = _new_sieve(screen, scratch), empty(scratch, (1, WIDTH), np.int32)
     while done + WIDTH <= Q and count <= 2 * WIDTH + _MOST_UNSURE * done:
         for lane in range(WIDTH):
             screen.block[lane] = done + lane

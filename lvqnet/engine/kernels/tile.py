@@ -62,7 +62,7 @@ def tile_of(builder: Any, lanes: Any) -> Any:
 
 
 @operation(lambda tile, _: tile.dtype)
-def seat(builder: Any, tile: Any, i: Any) -> Any:
+def tile_row(builder: Any, tile: Any, i: Any) -> Any:
     """tile[i], without the test of i, which could raise an exception."""
     return builder.load(builder.gep(cgutils.alloca_once_value(builder, tile), [_index(0), i]))
 

@@ -4,16 +4,15 @@ import math
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Ints
 from ...core.layers import NO_CLASS
-from .arguments import FLOATS_OUT, INT, INTS_IN, INTS_OUT, MATRIX_IN, MATRIX_OUT
-from .compiler import exports, inner, kernel
+from .compiler import FloatsOut, IntsIn, IntsOut, MatrixIn, MatrixOut, inline, kernel
 
 _RUN = 96  # samples that are turned from columns into rows at a time
 
 
-@kernel(MATRIX_IN, INT, MATRIX_OUT)
-def copy_columns(P: Floats, first: int, rows: Floats) -> None:
+@kernel
+def copy_columns(P: MatrixIn, first: int, rows: MatrixOut) -> None:
     """Fill `rows` with the columns of P from `first` on."""
     R = len(P)
     for run in range(0, len(rows), _RUN):
@@ -30,16 +29,16 @@ def copy_columns(P: Floats, first: int, rows: Floats) -> None:
                 part[q, r] = P[r, start + q]
 
 
-@kernel(INTS_IN, MATRIX_OUT)
-def mark_rows(numbers: Ints, out: Floats) -> None:
+@kernel
+def mark_rows(numbers: IntsIn, out: MatrixOut) -> None:
     """Fill `out` with `one_hot(numbers)`, in one pass."""
     for k in range(len(out)):
         for q in range(len(numbers)):
             out[k, q] = numbers[q] == k + 1
 
 
-@kernel(MATRIX_IN, INTS_OUT)
-def add_rows_of_ones(T: Floats, rows: Ints) -> bool:
+@kernel
+def add_rows_of_ones(T: MatrixIn, rows: IntsOut) -> bool:
     """Add to rows[q] the row, from 1, of each 1 in column q. Return whether T is one-hot."""
     ones = filled = found = 0
     for k in range(len(T)):
@@ -52,7 +51,7 @@ def add_rows_of_ones(T: Floats, rows: Ints) -> bool:
     return ones == filled == found == len(rows)
 
 
-@inner
+@inline
 def _error(classes: Ints, S2: int, winners: Ints, targets: Ints, part: Ints) -> float:
     wrong_entries = 0
     for q in part:
@@ -61,15 +60,12 @@ def _error(classes: Ints, S2: int, winners: Ints, targets: Ints, part: Ints) -> 
     return wrong_entries / (S2 * len(part)) if len(part) else math.nan
 
 
-@kernel(INTS_IN, INT, *[INTS_IN] * 5, FLOATS_OUT)
+@kernel
 def errors(
-    classes: Ints, S2: int, winners: Ints, targets: Ints,
-    train: Ints, val: Ints, test: Ints, out: Floats,
+    classes: IntsIn, S2: int, winners: IntsIn, targets: IntsIn,
+    train: IntsIn, val: IntsIn, test: IntsIn, out: FloatsOut,
 ) -> None:  # fmt: skip
     """Fill `out` with `core.loop.error` for each of the three sets."""
     out[0] = _error(classes, S2, winners, targets, train)
     out[1] = _error(classes, S2, winners, targets, val)
     out[2] = _error(classes, S2, winners, targets, test)
-
-
-EXPORTS = exports(copy_columns, mark_rows, add_rows_of_ones, errors)
