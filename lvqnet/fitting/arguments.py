@@ -7,6 +7,7 @@ import numpy as np
 from .. import checks
 from ..checks import matrices
 from ..core.arrays import Floats, Ints
+from ..text.dialect import worded
 from ..toolbox.data import Labelled
 from .folds import copy_groups
 
@@ -56,7 +57,7 @@ def without_copies(data: Labelled) -> tuple[Labelled, Ints]:
 
 def prototype_counts(value: Any, data: Labelled) -> Ints:
     """Return a count for each class, from one count or from S2 of them."""
-    name, (R, Q) = "prototypes_per_class", data.P.shape
+    name, (R, Q) = worded("prototypes_per_class", shell="--prototypes"), data.P.shape
     counts = [checks.whole(name, count, 1) for count in np.asarray(value, dtype=object).ravel()]
     if np.ndim(value) and len(counts) != data.S2:
         raise ValueError(

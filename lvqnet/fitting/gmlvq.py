@@ -10,15 +10,16 @@ The first term is a sum, not a mean, so the penalty fades as the data grow.
 The samples are standardised here, and are usually in single precision.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints
 from ..toolbox.data import Labelled
 from .recipes import Recipe
-from .threads import Mapper
+
+Mapper: TypeAlias = Callable[..., Iterable[Any]]  # `map`, or a version of it that uses threads
 
 TINY = 1e-6  # added to a squared distance, so that a sample may lie on a prototype
 _BLOCK_ENTRIES = 2**19  # of the largest temporary array; with fewer, threads wait for the GIL
@@ -30,6 +31,15 @@ class Model(NamedTuple):
     W: Floats  # S2 x k x R
     is_empty: Flags  # S2 x k
     omega: Floats  # R, R x R, or S2 x R x R
+
+
+class Block(NamedTuple):
+    """Some samples, with what every step of a fit needs of them."""
+
+    P: Floats  # R x Q
+    squares: Floats  # P², for a diagonal omega; else P again
+    own: Ints  # where each sample's own class lies in a flattened S2 x Q matrix
+    weights: Floats
 
 
 class Quadratic:
@@ -57,21 +67,23 @@ class Quadratic:
         terms += self.wLw
         return terms
 
-    def to_classes(self, P: Floats, least_cross_terms: Floats) -> Floats:
+    def to_classes(self, block: Block, least_cross_terms: Floats) -> Floats:
         """Return the squared distance to each class: S2 x Q, and Inf where it has no prototype."""
+        P = block.P
         if self.is_diagonal:
-            pLp = self.L @ (P * P)
+            pLp = self.L @ block.squares
         else:
             Lp = (self.L.reshape(-1, len(P)) @ P).reshape(-1, *P.shape)
             pLp = np.einsum("crq,rq->cq", Lp, P)
         squared = least_cross_terms + (pLp + TINY)
         return np.maximum(squared, TINY, out=squared)
 
-    def scatter(self, P: Floats, by_squared: Floats) -> Floats:
+    def scatter(self, block: Block, by_squared: Floats) -> Floats:
         """Return the sum of s p p' for each L, given the slopes s: S2 x Q."""
+        P = block.P
         if self.L.ndim < 3:
-            weighted = P * by_squared.sum(axis=0)
-            return np.asarray(np.vecdot(weighted, P) if self.is_diagonal else weighted @ P.T)
+            slopes = by_squared.sum(axis=0)
+            return block.squares @ slopes if self.is_diagonal else (P * slopes) @ P.T
         (S2, Q), total = by_squared.shape, np.empty_like(self.L)
         used = np.flatnonzero(by_squared != 0)  # a sample counts for only two classes
         some, ends = P.take(used % Q, axis=1), used.searchsorted(np.arange(S2 + 1) * Q).tolist()
@@ -81,17 +93,16 @@ class Quadratic:
         return total
 
 
-def _in_blocks(data: Labelled, model: Model) -> list[Labelled]:
+def _in_blocks(data: Labelled, model: Model) -> Iterator[Block]:
     """Cut samples into equal blocks, so that memory does not grow with samples times neurons."""
     (S2, k, R), Q = model.W.shape, len(data.targets)
     width = max(S2 * k, R * (S2 if model.omega.ndim == 3 else 1))
     count = -(-Q // max(256, _BLOCK_ENTRIES // width))
     count += count % 2 * (count > 1)  # so that no thread of a pair is left idle
     parts = (np.array_split(x, count, axis=-1) for x in (data.P, data.targets, data.counts))
-    return [
-        Labelled(np.ascontiguousarray(P), targets, S2, weights=weights)
-        for P, targets, weights in zip(*parts, strict=True)
-    ]
+    for part, targets, weights in zip(*parts, strict=True):
+        P, own = np.ascontiguousarray(part), (targets - 1) * len(targets) + np.arange(len(targets))
+        yield Block(P, P * P if model.omega.ndim == 1 else P, own, weights)
 
 
 def squared_distances(model: Model, data: Labelled) -> Floats:
@@ -107,19 +118,19 @@ def nearest_classes(model: Model, data: Labelled) -> Ints:
 def _by_block(model: Model, data: Labelled) -> Iterator[Floats]:
     form = Quadratic(model)
     for block in _in_blocks(data, model):
-        yield form.to_classes(block.P, form.cross_terms(block.P).min(axis=1))
+        yield form.to_classes(block, form.cross_terms(block.P).min(axis=1))
 
 
-def _sums_over(block: Labelled, form: Quadratic, steepness: float) -> tuple[Any, ...]:
+def _sums_over(block: Block, form: Quadratic, steepness: float) -> tuple[Any, ...]:
     """Return a block's cost, and three sums over its samples from which the gradients follow.
 
     With s the cost's slope by a squared distance, they are the sums of s p and of s for each
     prototype, and of s p p' for each L.
     """
-    P, Q, weights = block.P, len(block.targets), block.counts
+    (P, _, own, weights), Q = block, len(block.own)
     cross = form.cross_terms(P)
     least = cross[:, 0] if cross.shape[1] == 1 else cross.min(axis=1)
-    squared, own = form.to_classes(P, least), (block.targets - 1) * Q + np.arange(Q)
+    squared = form.to_classes(block, least)
     a = squared.take(own)
     squared.ravel()[own] = np.inf
     b = squared.min(axis=0)
@@ -134,7 +145,7 @@ def _sums_over(block: Labelled, form: Quadratic, steepness: float) -> tuple[Any,
     by_cross = by_squared
     if cross.shape[1] > 1:
         by_cross = _shared(by_squared[:, None], cross == least[:, None]).reshape(-1, Q)
-    return cost, by_cross @ P.T, by_cross @ np.ones(Q, P.dtype), form.scatter(P, by_squared)
+    return cost, by_cross @ P.T, by_cross @ np.ones(Q, P.dtype), form.scatter(block, by_squared)
 
 
 def _shared(amounts: Floats, is_nearest: Flags) -> Floats:
@@ -146,7 +157,7 @@ def _shared(amounts: Floats, is_nearest: Flags) -> Floats:
 
 
 def cost_and_gradients(
-    model: Model, blocks: list[Labelled], recipe: Recipe, mapper: Mapper = map
+    model: Model, blocks: list[Block], recipe: Recipe, mapper: Mapper = map
 ) -> tuple[float, Floats, Floats]:
     """Return the cost, and its gradients by W and by omega. `mapper` may use threads."""
     form, (W, _, omega) = Quadratic(model), model
@@ -179,7 +190,7 @@ def optimise(
 
     if np.count_nonzero(~start.is_empty.all(axis=1)) < 2:  # with one class there is no margin
         return start
-    blocks, split = _in_blocks(data, start), start.W.size
+    blocks, split = list(_in_blocks(data, start)), start.W.size
     low, high = data.P.min(axis=1), data.P.max(axis=1)
 
     # Clipping is as accurate as SciPy's own bounds, which double the time.

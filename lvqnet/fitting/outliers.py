@@ -1,13 +1,19 @@
 """Typos and fill values: the rare samples that lie far from all the rest."""
 
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
 import numpy as np
 
 from ..core.arrays import Flags, Floats, Ints
+from ..toolbox.scaling import only_rounding
 
 _FAR = 20.01  # times the usual spread; not whole, so that no round value lies on the edge
 _UNMEASURABLE = 1e12  # this far out, rounding leaves a sample equally far from every prototype
+_VALUES_AT_ONCE = 2**15  # they then stay in the CPU's cache
 
-IN_COLUMNS, IN_ROWS = "P[{r}, {q}]", "X[{q}, {r}]"  # how an error refers to input r of sample q
+Place: TypeAlias = Callable[[Any, Any], str]  # how an error refers to input r of sample q
+IN_ROWS: Place = "X[{1}, {0}]".format
 
 
 def standardising(P: Floats) -> tuple[Floats, Floats]:
@@ -15,18 +21,33 @@ def standardising(P: Floats) -> tuple[Floats, Floats]:
 
     An input that is constant, but for rounding, has a deviation of 0.
     """
-    centre, scale = P[:, 0].copy(), np.zeros(len(P))
-    for r, values in enumerate(P):
-        distinct = np.unique(values)
-        if np.ptp(distinct) > 4 * np.spacing(np.abs(distinct).max()):
-            middle = np.median(distinct)
-            # Counting each value once gives a mostly constant input a spread too.
-            spread = max(np.median(np.abs(distinct - middle)), _of_most(np.abs(values - middle)))
-            # A few values are levels, such as 0, 1 and the mean that filled the gaps.
-            reach = spread * (_FAR if len(distinct) > 4 else _FAR**4)
-            usual = (values[np.abs(values - middle) < reach] - middle) / spread
-            centre[r], scale[r] = middle + usual.mean() * spread, usual.std() * spread
+    step = max(1, _VALUES_AT_ONCE // P.shape[1])
+    parts = [_standardising(np.ascontiguousarray(P[r : r + step])) for r in range(0, len(P), step)]
+    centre, scale = np.hstack(parts)
     return centre, scale
+
+
+@np.errstate(all="ignore")  # a constant input has no spread, and a wild value may overflow
+def _standardising(P: Floats) -> Floats:
+    distinct = np.sort(P)
+    is_constant = only_rounding(distinct[:, 0], distinct[:, -1])
+    distinct[:, 1:][distinct[:, 1:] == distinct[:, :-1]] = np.inf
+    count = np.isfinite(distinct).sum(axis=1, keepdims=True)
+
+    def median(rows: Floats) -> Floats:
+        middles = np.take_along_axis(np.sort(rows), np.hstack([count - 1, count]) // 2, axis=1)
+        return np.asarray(middles.mean(axis=1, keepdims=True))
+
+    offsets = P - (middle := median(distinct))
+    # Counting each value once gives a mostly constant input a spread too.
+    spread = np.maximum(median(np.abs(distinct - middle)), _of_most(np.abs(offsets))[:, None])
+    # A few values are levels, such as 0, 1 and the mean that filled the gaps.
+    is_usual = np.abs(offsets) < spread * np.where(count > 4, _FAR, _FAR**4)
+    usual = np.where(is_usual, offsets / spread, 0)
+    mean = usual.sum(axis=1, keepdims=True) / is_usual.sum(axis=1, keepdims=True)
+    variance = (((usual - mean) * is_usual) ** 2).sum(axis=1) / is_usual.sum(axis=1)
+    found = (middle + mean * spread).ravel(), np.sqrt(variance) * spread.ravel()
+    return np.where(is_constant, (P[:, 0], np.zeros(len(P))), found)
 
 
 def outliers(P: Floats, targets: Ints) -> Flags:
@@ -38,7 +59,7 @@ def outliers(P: Floats, targets: Ints) -> Flags:
     return is_outlier & ~is_mostly_far[targets]
 
 
-def refuse_fill_values(P: Floats, scale: Floats, positions: Ints, place: str) -> None:
+def refuse_fill_values(P: Floats, scale: Floats, positions: Ints, place: Place) -> None:
     """Refuse a value that is absurdly far from the others, once each input is divided by `scale`.
 
     `positions` are the samples' places among those that the user gave.
@@ -47,7 +68,7 @@ def refuse_fill_values(P: Floats, scale: Floats, positions: Ints, place: str) ->
     sizes = offsets.max(axis=0)
     if sizes.any() and not sizes.max() / _UNMEASURABLE < np.median(sizes[sizes > 0]):
         r, q = np.unravel_index(offsets.argmax(), P.shape)
-        raise _fill_value_error(place.format(r=r, q=positions[q]), P[r, q])
+        raise _fill_value_error(place(r, positions[q]), P[r, q])
 
 
 def refuse_beyond(P: Floats, magnitudes: Floats | float) -> None:
@@ -55,7 +76,7 @@ def refuse_beyond(P: Floats, magnitudes: Floats | float) -> None:
     limits = 100 * _UNMEASURABLE * np.asarray(magnitudes)  # all that was accepted then must pass
     if max(P.max(), -P.min()) > limits.min() and len(places := np.argwhere(np.abs(P.T) > limits)):
         q, r = places[0]
-        raise _fill_value_error(IN_ROWS.format(r=r, q=q), P[r, q])
+        raise _fill_value_error(IN_ROWS(r, q), P[r, q])
 
 
 def _fill_value_error(place: str, value: float) -> ValueError:
@@ -66,10 +87,10 @@ def _fill_value_error(place: str, value: float) -> ValueError:
     )
 
 
-def _of_most(sizes: Floats) -> float:
-    """Return the size that nine in ten do not exceed."""
-    rank = int(0.9 * (len(sizes) - 1))
-    return float(np.partition(sizes, rank)[rank])
+def _of_most(sizes: Floats) -> Floats:
+    """Return the size that nine in ten do not exceed, along the last axis."""
+    rank = int(0.9 * (sizes.shape[-1] - 1))
+    return np.partition(sizes, rank)[..., rank]
 
 
 def _offsets(P: Floats, scale: Floats) -> Floats:

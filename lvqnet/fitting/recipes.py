@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from .. import checks
+from ..text.dialect import worded
 
 METRICS = ("auto", "euclidean", "diagonal", "matrix", "local")
 
@@ -67,9 +68,10 @@ def candidates(metric: str, R: int, S2: int, counts_are_given: bool) -> list[Rec
         return sorted(recipe for recipe in _USUAL + _OTHERS if recipe.metric == name)
 
     if not fits(checks.choice("metric", metric, METRICS), MOST_ENTRIES):
+        named = worded("metric='{}'", shell="--metric {}").format
         raise ValueError(
-            f"metric={metric!r} would learn {checks.size(omega_shape(metric, R, S2))} numbers, "
-            f"past the limit of {MOST_ENTRIES:,}. Use metric='auto' or 'diagonal', or fewer inputs."
+            f"{named(metric)} would learn {checks.size(omega_shape(metric, R, S2))} numbers, past "
+            f"the limit of {MOST_ENTRIES:,}. Use {named('auto')} or 'diagonal', or fewer inputs."
         )
     if metric != "auto":
         recipes = all_with(metric)

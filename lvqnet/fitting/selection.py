@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import threading
+from collections.abc import Callable, Iterable
 from contextlib import closing
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,23 +15,26 @@ from .. import checks
 from ..core.arrays import Flags, Floats
 from ..core.distance import Metric
 from ..core.layers import Layers
+from ..engine.threads import parallel_map
 from ..random.stream import Seed, Stream, stream_for
 from ..text.progress import ProgressBar
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.diagnosis import class_faults, warn_of
+from ..toolbox.magnitudes import sample_entry
 from ..toolbox.network import Network, blank, with_layers
 from ..toolbox.ranges import box_of
 from ..toolbox.table import Table
 from .arguments import prototype_counts, relative, sample_weights, without_copies
 from .gmlvq import nearest_classes
-from .outliers import IN_COLUMNS, refuse_fill_values, standardising
+from .outliers import Place, refuse_fill_values, standardising
 from .rare_classes import rescue_lost_classes
 from .recipes import candidates
-from .threads import own_threads
 from .tuning import FOLDS, Fitter
 
 _GRID = 2.0**-20  # standardised values are rounded to it, so that their units leave no trace
 _WORTH_THREADS = 50_000  # entries of P; on fewer, threads mostly wait for the interpreter's lock
+
+_one_fit_at_a_time = threading.Lock()  # or one would restore the limit on BLAS that another needs
 
 
 def fitlvq(
@@ -90,12 +96,9 @@ def fit_metric(
     metric: str,
     prototypes_per_class: Any,
     stream: Stream,
-    place: str = IN_COLUMNS,
+    place: Place = sample_entry,
 ) -> Network:
-    """Do `fitlvq`'s work on checked data, whose weights may be 0.
-
-    `place` is how an error message refers to input r of sample q.
-    """
+    """Do `fitlvq`'s work on checked data, whose weights may be 0."""
     counts = None
     if isinstance(prototypes_per_class, str):
         checks.choice("prototypes_per_class (if not a count)", prototypes_per_class, ["auto"])
@@ -113,8 +116,8 @@ def fit_metric(
     standard = _rounded(data, (data.P[varies] - centre[varies, None]) / scale[varies, None])
 
     bar = ProgressBar("fitlvq", FOLDS + 1, "round")
-    with own_threads(standard.P.size >= _WORTH_THREADS) as mapper, closing(bar):
-        fitter = Fitter(counts, stream, mapper)
+    fitter = Fitter(counts, stream, _on_all_cores if standard.P.size >= _WORTH_THREADS else map)
+    with _one_fit_at_a_time, _blas().limit(limits=1), closing(bar):
         recipe, temperature = fitter.choose(recipes, standard, groups, bar.show)
         model = fitter.fit(recipe, standard)
         outputs = nearest_classes(model, standard)
@@ -132,6 +135,23 @@ def fit_metric(
     net.inputNames, net.classNames, net.coding = data.inputNames, data.classNames, data.coding
     warn_of(class_faults(net, data.targets, outputs, "rare class"))
     return net
+
+
+@cache
+def _blas() -> Any:
+    """BLAS's threads would fight ours for the cores, and the rounding would follow their number."""
+    import scipy.optimize  # noqa: F401  (its BLAS must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _on_all_cores(job: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+    def limited(item: Any) -> Any:
+        with _blas().limit(limits=1):  # MKL has a limit for each thread
+            return job(item)
+
+    return parallel_map(limited, items)
 
 
 def _rounded(data: Labelled, P: Floats) -> Labelled:

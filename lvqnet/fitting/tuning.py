@@ -13,10 +13,9 @@ from ..toolbox.ranges import box_of
 from ..toolbox.starts import on_foreign_ground, place_despite_outliers
 from .calibration import MOST_COSTS, calibrate, evenly_spaced
 from .folds import stratified_folds
-from .gmlvq import Model, optimise, squared_distances
+from .gmlvq import Mapper, Model, optimise, squared_distances
 from .outliers import outliers
 from .recipes import Recipe, omega_shape
-from .threads import Mapper
 
 FOLDS = 3
 _STEPS = 20  # stopping early is part of what keeps the metric from fitting noise
@@ -73,12 +72,13 @@ class Fitter:
         """Fit each recipe, and return the log of each held-out sample's squared distances."""
         recipes = sorted(recipes, key=lambda recipe: recipe.metric != "local")  # the slowest first
 
-        def tried(recipe: Recipe, start: Model) -> Floats:
+        def tried(trial: tuple[Recipe, Model]) -> Floats:
+            recipe, start = trial
             model = optimise(start, training, recipe, _STEPS)
             self._learned[recipe] = model.omega
             return np.log(squared_distances(model, held))
 
-        costs = self.mapper(tried, recipes, self._starts(recipes, training))
+        costs = self.mapper(tried, zip(recipes, self._starts(recipes, training), strict=True))
         return dict(zip(recipes, costs, strict=True))
 
     def _starts(self, recipes: list[Recipe], data: Labelled) -> Iterator[Model]:

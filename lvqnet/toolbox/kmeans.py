@@ -26,7 +26,7 @@ def cluster_means(X: Floats, weights: Floats, count: int, stream: Stream) -> Flo
     standard = (X - origin) / scale
     centres = _seeds(standard, weights, count, random) if count < len(X) else None
     if centres is None:
-        distinct = np.unique(X, axis=0)
+        distinct = np.array(sorted({*map(tuple, X.tolist())}))  # `np.unique` is slow on wide rows
         return distinct[np.arange(count) % len(distinct)]
     return np.asarray(_settled(standard, weights, centres) * scale + origin)
 

@@ -275,7 +275,7 @@ def test_a_seed_gives_the_same_fit_on_any_number_of_threads(monkeypatch):
     monkeypatch.setattr("lvqnet.fitting.gmlvq._BLOCK_ENTRIES", 1)
     fits = []
     for count in (1, 3):
-        monkeypatch.setattr("lvqnet.fitting.threads.thread_limit", lambda count=count: count)
+        monkeypatch.setattr("lvqnet.engine.threads.thread_limit", lambda count=count: count)
         with threadpool_limits(count):
             net = fitlvq(*blobs(Q=1200, R=6, spread=2), rng=0)
         fits.append((net.W21.tolist(), net.metric.omega.tolist(), net.temperature))

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
@@ -23,8 +25,9 @@ def case(metric):
     return Model(random.normal(size=(4, 3, 3)), is_empty, omega), data
 
 
-def in_two(data):
-    return [data.subset(np.arange(100)), data.subset(np.arange(100, 300))]
+def blocks(model, data, ends=(0, 300)):
+    parts = [data.subset(np.arange(*each)) for each in pairwise(ends)]
+    return [block for part in parts for block in gmlvq._in_blocks(part, model)]
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -36,7 +39,9 @@ def test_the_cost_is_the_formula_on_the_cores_distances(metric, monkeypatch):
     a, b = (squared.min(axis=0, where=side, initial=np.inf) + 1e-6 for side in (own, ~own))
     excess = model.omega - (1 if metric == "diagonal" else np.eye(3))
     expected = data.weights @ np.log(1 + np.exp(4 * (a - b) / (a + b))) + 0.7 * (excess**2).sum()
-    cost, _, _ = cost_and_gradients(model, in_two(data), Recipe(metric, 1, 4, 0.7))
+    cost, _, _ = cost_and_gradients(
+        model, blocks(model, data, (0, 100, 300)), Recipe(metric, 1, 4, 0.7)
+    )
     assert cost == pytest.approx(expected)
     by_class = squared_distances(model, data)
     assert np.allclose(by_class[3], squared[3:].min(axis=0) + 1e-6)
@@ -49,18 +54,18 @@ def test_the_gradient_is_the_costs_slope(metric):
 
     def cost(point):
         W, omega = point[:36].reshape(4, 3, 3), point[36:].reshape(model.omega.shape)
-        return cost_and_gradients(Model(W, model.is_empty, omega), [data], recipe)[0]
+        return cost_and_gradients(Model(W, model.is_empty, omega), blocks(model, data), recipe)[0]
 
     numerical = approx_fprime(np.append(model.W, model.omega), cost, 1e-7)
-    _, by_W, by_omega = cost_and_gradients(model, in_two(data), recipe)
+    _, by_W, by_omega = cost_and_gradients(model, blocks(model, data, (0, 100, 300)), recipe)
     assert np.allclose(np.append(by_W, by_omega), numerical, atol=1e-3)
 
 
 def test_prototypes_on_one_point_share_its_gradient():
     (model, data), recipe = case("matrix"), Recipe("matrix", 1, 4, 0.7)
-    _, by_W, by_omega = cost_and_gradients(model, [data], recipe)
+    _, by_W, by_omega = cost_and_gradients(model, blocks(model, data), recipe)
     model.W[2, 1], model.is_empty[2, 1] = model.W[2, 0], False
-    _, halved, same = cost_and_gradients(model, [data], recipe)
+    _, halved, same = cost_and_gradients(model, blocks(model, data), recipe)
     assert np.allclose(halved[2, :2], by_W[2, 0] / 2)
     assert np.allclose(same, by_omega)
 
