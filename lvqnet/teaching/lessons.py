@@ -7,18 +7,16 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..core.arrays import Floats, Ints
-from ..core.rules import RULES
 from ..random.stream import stream_for
 from ..toolbox.building import lvqnet, placed, ready_for, scaled_for
 from ..toolbox.data import labelled
 from ..toolbox.datasets import iris_dataset
 from ..toolbox.encoding import ind2vec
-from ..toolbox.network import Network, as_network, layers_of, refuse_metric, rule_of, scaled
+from ..toolbox.network import Network, layers_of, scaled
 from ..toolbox.ranges import at_middle, minmax
 from ..toolbox.table import Table
-from .bundling import has_javascript
 
-Lesson: TypeAlias = dict[str, Any]  # page/scene.js gives its fields
+Lesson: TypeAlias = dict[str, Any]  # page/types.d.ts gives its fields
 
 LIMITS = {"samples": 2000, "neurons": 50, "classes": 10}
 _HINT = "Press Step to follow one update, or Play to go on. You can drag anything."
@@ -37,8 +35,6 @@ def own_lesson(
     for name, text in [("title", title), ("note", note)]:
         if not isinstance(text, str | None):
             raise TypeError(f"{name} must be text, got {checks.brief(text)}")
-    if net is not None:
-        _require_runnable(as_network(net))
     if P is not None:
         lesson = _lesson_on_data(net, P, T)
     elif T is not None:
@@ -67,27 +63,6 @@ def _lesson_without_data(net: Network) -> Lesson:
         raise ValueError(f"net has no {lacking} yet, so it needs data: call playground(net, P, T)")
     _require_within_limits(net.W21.shape[1], neurons=net.hiddenSize, classes=layers_of(net).S2)
     return _lesson("Lesson", _HINT, net, *_NO_SAMPLES)
-
-
-def _require_runnable(net: Network) -> None:
-    """Refuse a network that the page would train differently from `train`."""
-    refuse_metric(net, "the playground")
-    rules = list(filter(has_javascript, RULES))
-    if net.learnFcn not in rules:
-        raise ValueError(
-            f"the playground runs only the built-in rules {checks.listed(rules)}, but "
-            f"net.learnFcn is {rule_of(net).name!r}. animate(net, P, T) shows any rule."
-        )
-    if net.trainParam.decay == "linear":
-        raise ValueError(
-            "the playground has no last epoch, so net.trainParam.decay must be 'none' or a factor "
-            "such as 0.9, got 'linear'"
-        )
-    if net.divideFcn not in (None, "dividetrain"):
-        raise ValueError(
-            "the playground learns from every sample, so net.divideFcn must be None, "
-            f"got {net.divideFcn!r}"
-        )
 
 
 def _require_within_limits(inputs: int = 2, **counts: int) -> None:

@@ -56,6 +56,7 @@ def firefox(folder):
         "browser.download.dir": str(folder),
         "browser.download.folderList": 2,
         "browser.download.alwaysOpenPanel": False,
+        "dom.w3c_touch_events.enabled": 1,
         "ui.prefersReducedMotion": 1,
     }
     driver = marionette.Marionette(
@@ -84,6 +85,12 @@ class FirefoxTab:
     def evaluate(self, expression):
         return self.driver.execute_script(f"return {expression}", sandbox=None)
 
+    def set_viewport_size(self, size):
+        frame = self.evaluate("[outerWidth - innerWidth, outerHeight - innerHeight]")
+        self.driver.set_window_rect(
+            width=size["width"] + frame[0], height=size["height"] + frame[1]
+        )
+
     def click(self, selector):
         self.driver.find_element("css selector", selector).click()
 
@@ -109,6 +116,16 @@ class FirefoxTab:
 
     def move(self, x, y):
         self._pointer().pointer_move(round(x), round(y)).perform()
+
+    def swipe(self, path):
+        """WebDriver's touches never scroll, so send them as a touch screen does."""
+        left, top = self.evaluate("[mozInnerScreenX, mozInnerScreenY]")
+        touch = """const [phase, x, y] = arguments, utils = window.windowUtils;
+            utils.sendNativeTouchPoint(0, utils[phase], x, y, 1, 90, null);"""
+        phases = ["TOUCH_CONTACT"] * len(path) + ["TOUCH_REMOVE"]
+        with self.driver.using_context("chrome"):
+            for phase, (x, y) in zip(phases, [*path, path[-1]], strict=True):
+                self.driver.execute_script(touch, [phase, left + x, top + y])
 
     def down(self):
         self._pointer().pointer_down().perform()
@@ -203,6 +220,44 @@ def drag(page, start, *spots):
 
 
 click_at = drag
+
+
+def swipe(page, start, end):
+    """Move a finger over the screen."""
+    path = np.linspace(start, end, 6).round().astype(int).tolist()
+    if isinstance(page, FirefoxTab):
+        page.swipe(path)
+    else:
+        device = page.context.new_cdp_session(page)
+        kinds = ["touchStart", *["touchMove"] * 5, "touchEnd"]
+        for kind, points in zip(kinds, [*([{"x": x, "y": y}] for x, y in path), []], strict=True):
+            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def is_in_view(page, selector):
+    """Whether an element is on the screen, and neither covered nor cut off at its top or bottom."""
+    edges = box(page, selector)
+    spots = [[edges.x + edges.width / 2, y] for y in (edges.top + 2, edges.bottom - 2)]
+    is_hit = "contains(document.elementFromPoint(%s, %s))"
+    is_within_width = edges.left >= 0 and edges.right <= page.evaluate("innerWidth")
+    return is_within_width and all(each(page, selector, is_hit % (x, y))[0] for x, y in spots)
+
+
+def updates(page):
+    return int(text(page, "#updates").split()[0])
+
+
+def stored(page):
+    """Return what the browser keeps for this page, once the page has stored what it wants to."""
+    items = page.evaluate("(dispatchEvent(new Event('pagehide')), Object.entries(localStorage))")
+    path = page.evaluate("location.pathname")
+    return {key: value for key, value in items if path in key}
+
+
+def type_in(page, selector, keys):
+    each(page, selector, "focus()")
+    each(page, selector, "select()")
+    press(page, keys)
 
 
 def press(page, keys):

@@ -15,13 +15,17 @@ from playground_browsers import (
     copied,
     drag,
     each,
+    is_in_view,
     lit,
     network,
     open_lesson,
     pixels,
     press,
     saved,
+    stored,
+    swipe,
     text,
+    updates,
     wait_until,
     weights,
 )
@@ -57,27 +61,6 @@ def visit(browser):
     assert problems == []
 
 
-def swipe(page, start, end):
-    device = page.context.new_cdp_session(page)
-    path = [[{"x": x, "y": y}] for x, y in np.linspace(start, end, 6).tolist()]
-    kinds = ["touchStart", *["touchMove"] * 5, "touchEnd"]
-    for kind, points in zip(kinds, [*path, []], strict=True):
-        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-
-def is_in_view(page, selector):
-    """Whether an element is on the screen, and neither covered nor cut off at its top or bottom."""
-    edges = box(page, selector)
-    spots = [[edges.x + edges.width / 2, y] for y in (edges.top + 2, edges.bottom - 2)]
-    is_hit = "(e, spots) => spots.every(([x, y]) => e.contains(document.elementFromPoint(x, y)))"
-    is_within_width = edges.left >= 0 and edges.right <= page.viewport_size["width"]
-    return is_within_width and page.locator(selector).evaluate(is_hit, spots)
-
-
-def updates(page):
-    return int(text(page, "#updates").split()[0])
-
-
 def play_on(page):
     """Wait until the playing page has learned some more."""
     before = updates(page)
@@ -108,7 +91,14 @@ def test_the_update_is_written_out(visit):
     page.click("#step")
     assert (text(page, "#working"), weights(page)) == (preview, [[1, 2], [5, 3]])
     press(page, "s")
-    assert "outside the window.Nothing moves." in text(page, "#working")
+    assert re.search("outside the window.*Nothing moves", text(page, "#working"))
+    assert "needs" not in text(page, "#working")  # a wider window would do
+
+
+def test_both_reasons_are_given_when_a_wider_window_would_not_help(visit):
+    working = text(visit(network("learnlv20")), "#working")
+    assert "outside the window" in working
+    assert RULES["learnlv20"].needs in working
 
 
 @pytest.mark.parametrize("scaling", ["mapstd", "mapminmax"])
@@ -241,31 +231,27 @@ def test_blocked_storage_loses_only_the_restoring(visit, spoil, tmp_path):
     assert updates(page) == 4
 
 
-def test_saved_work_can_be_saved_again_and_is_never_replaced_unasked(visit, tmp_path):
-    page = visit()
-    for name, updates in [("a", "4 updates"), ("b", "8 updates")]:
-        press(page, "e")
-        file = saved(page, tmp_path / f"{name}.html")
-        page.goto(file.as_uri())
-        assert text(page, "#updates") == updates
-        assert each(page, "#scene option", "text")[:3] == [
-            "Lesson (saved)",
-            "Lesson",
-            "Three clusters",
-        ]
-        with pytest.raises(FileExistsError, match="overwrite=True"):
-            playground(network(), P, T, path=file)
+def test_saved_work_is_never_replaced_unasked(visit, tmp_path):
+    file = saved(visit(), tmp_path / "saved.html")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        playground(network(), P, T, path=file)
 
 
-def test_an_idle_tab_does_not_overwrite_newer_work(visit):
+def test_a_stale_tab_stores_only_edits(visit):
     page = visit()
+    press(page, "s")
+    stored(page)
     with page.expect_popup() as popup:
         page.evaluate("void open(location.href)")
-    popup.value.wait_for_selector("#plane .body")
+    stale = popup.value
+    stale.wait_for_selector("#plane .body")
     press(page, "e")
-    page.reload()
-    wait_until(lambda: popup.value.reload() and updates(popup.value) == 4)
-    popup.value.close()
+    newer = stored(page)
+    wait_until(lambda: stored(stale) == newer)
+    for button in ["#fit", "#replay", "#step", "#from-here"]:
+        stale.click(button)
+    assert (updates(stale), stored(stale)) == (1, newer)
+    stale.close()
 
 
 def test_a_notebook_keeps_work_and_saves_it_too(visit, tmp_path):
@@ -280,40 +266,28 @@ def test_a_notebook_keeps_work_and_saves_it_too(visit, tmp_path):
     assert download.value.suggested_filename == "Lesson (saved).html"
 
 
-def test_a_long_run_is_replayed_epoch_by_epoch_and_a_click_returns(visit):
+def test_a_long_run_is_replayed_at_once_or_epoch_by_epoch(visit):
     page = visit(P=np.tile(P, 25), T=np.tile(T, 25))
     press(page, "e e e")
     page.focus("#curve")
     press(page, "ArrowLeft")
     assert text(page, "#updates") == "298 of 300 updates"  # every other moment is kept
-    page.evaluate(
-        "['replay', 'replay', 'play'].forEach((id) => document.getElementById(id).click())"
-    )
+    page.select_option("#speed", "1 a second")
+    page.click("#replay")
+    assert page.get_attribute("#play", "aria-label") == "Pause"
     press(page, "e e")
     assert text(page, "#updates") == "200 of 300 updates"
-    click_at(page, centre(page, "#plane"))
-    assert (text(page, "#updates"), len(copied(page).classes)) == ("300 updates", 100)
+    press(page, "Escape")
+    assert text(page, "#updates") == "300 updates"
 
 
-def test_a_click_on_the_curve_stays_and_says_what_it_undid(visit):
+def test_a_double_click_does_not_press_the_button_that_it_uncovers(visit):
     page = visit()
-    at = pixels(page)
-    press(page, "e " * 6)
-    click_at(page, at(5, 0.5))
-    page.select_option("#rule", "learnlv21")
-    press(page, "e e")
-    curve = box(page, "#curve .error")
-    x, y = curve.x + curve.width / 2, centre(page, "#curve")[1]
-    for slip in [0, 1, -1]:
-        page.mouse.move(x + slip, y)
-        if not slip:
-            click_at(page, (x, y))
-        assert (text(page, "#epochs"), text(page, "#updates")) == ("4", "16 updates")
-    assert "undid 18 updates and your changes to the samples and settings" in text(page, "#message")
-    click_at(page, (x, y))
-    assert updates(page) == 16
-    page.click("#undo")
-    assert updates(page) == 34
+    press(page, "e")
+    spot = centre(page, "#add-class")
+    page.click("#replay")
+    page.mouse.dblclick(*spot)
+    assert (text(page, "#updates"), len(copied(page).T)) == ("0 updates", 2)
 
 
 def test_a_picked_sample_is_presented_again_after_a_change_or_undo(visit):
@@ -487,11 +461,18 @@ def test_a_finger_adds_and_drags_and_a_swipe_from_a_sample_scrolls(visit):
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (640, 340)])
 def test_a_phone_shows_the_mistakes_and_the_controls_with_the_plane(visit, width, height):
-    page = visit(width=width, height=height, **FINGER)
-    page.tap("#play")
+    page = visit(P=np.tile(P, 250), T=np.tile(T, 250), width=width, height=height, **FINGER)
+    page.tap("#epoch")
     for part in ["#plane", "#error", "#restart", "#play", "#step", "#save"]:
         assert is_in_view(page, part), part
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert each(page, "html", "scrollWidth") == [width]
+    page.tap("#large")
+    assert each(page, "html", "scrollWidth") == [width]
+    page.tap("#replay")
+    page.tap("#epoch")
+    for part in ["#plane", "#error", "#step", "#help", "#to-present", "#from-here"]:
+        assert is_in_view(page, part), part
+    assert each(page, "html", "scrollWidth") == [width]
 
 
 @pytest.mark.parametrize(("width", "height"), [(800, 600), (1024, 768)])

@@ -1,7 +1,9 @@
 """The playground's main uses, in Chromium and in Firefox: its numbers, editing and keeping work."""
 
+import json
 import math
 import platform
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,20 +19,25 @@ from playground_browsers import (
     drag,
     each,
     firefox,
+    is_in_view,
     lit,
     network,
     open_lesson,
     pixels,
     press,
     saved,
+    stored,
+    swipe,
     text,
+    type_in,
+    updates,
     wait_until,
     weights,
 )
 
 from lvqnet import Network, ind2vec, train
 from lvqnet.core.rules import RULES
-from lvqnet.teaching.bundling import has_javascript, script
+from lvqnet.teaching.interactive import has_javascript, script
 
 HAS_THE_PAGES_EXP = platform.libc_ver()[0] == "glibc"
 
@@ -43,7 +50,7 @@ def tab(request, tmp_path_factory):
             yield page, []
     else:
         with chromium() as (new_tab, problems):
-            yield new_tab(), problems
+            yield new_tab(has_touch=True), problems
 
 
 @pytest.fixture
@@ -184,8 +191,9 @@ def test_play_is_training_and_the_curve_leads_back(page):
     net.trainParam = {"epochs": int(text(page, "#epochs")), "goal": None, "keep": "last"}
     assert weights(page) == train(net, P, T).W21.tolist()
     click_at(page, [box(page, "#curve").x + 5, centre(page, "#curve")[1]])
+    page.click("#from-here")
     assert (text(page, "#updates"), weights(page)) == ("0 updates", W21)
-    press(page, "Control+z Control+z Control+z")  # the click, the epoch, and all of the playing
+    press(page, "Control+z Control+z Control+z")  # going back, the epoch, and all of the playing
     assert each(page, "#undo", "disabled") == [True]
     press(page, "e r")
     assert weights(page) == W21
@@ -233,27 +241,219 @@ def test_each_lesson_keeps_its_own_work_and_can_be_reset(page):
 
 
 def test_a_saved_file_holds_the_scene_its_start_and_its_run(page, tmp_path):
-    shown = do_some_work(open_lesson(page, title="Homework"))
+    shown = do_some_work(open_lesson(page, title="Homework", note=""))
     left, file = picture(page), saved(page, tmp_path / "handed in.html")
     page.evaluate("localStorage.clear()")
     page.goto(file.as_uri())
     assert (picture(page), text(page, "#scene :checked")) == (left, "Homework (saved)")
 
-    page.select_option("#speed", "1 a second")
-    page.evaluate("['replay', 'play'].forEach((id) => document.getElementById(id).click())")
-    assert text(page, "#updates") == "0 of 6 updates"
+    page.click("#replay")
     assert text(page, "#working").startswith("Sample 4,")  # the one that was picked
     for neurons in shown:
         page.click("#step")
         assert neurons_shown(page) == neurons
-    page.select_option("#speed", "200 a second")
-    page.click("#replay")
-    wait_until(lambda: text(page, "#updates") == "6 updates")
+    page.click("#to-present")
     assert (picture(page), each(page, "#undo", "disabled")) == (left, [True])
 
     page.click("#restart")
     np.testing.assert_allclose(weights(page), [[3, 1], [6, 4]], atol=0.05)
     page.click("#reset")
     assert picture(page) == left
-    page.select_option("#scene", "Homework")
+    assert "as it was saved" in text(page, "#message")
+    page.click("#as-given")
     assert (copied(page).P, weights(page)) == (P.tolist(), W21)
+    assert "as it was given" in text(page, "#message")
+
+
+def test_a_saved_file_holds_each_lessons_latest_work_once(page, tmp_path):
+    def save_and_open(name):
+        page.goto(saved(page, tmp_path / name).as_uri())
+        menu = each(page, "#scene option", "text")
+        assert [title.removesuffix(" (saved)") for title in menu] == titles
+        return [title for title in menu if title not in titles]
+
+    titles = each(open_lesson(page, title="Homework"), "#scene option", "text")
+    press(page, "e")
+    save_and_open("a.html")
+    press(page, "e e")
+    page.select_option("#scene", "XOR")
+    assert (save_and_open("b.html"), updates(page)) == (["Homework (saved)"], 12)
+    page.click("#as-given")
+    press(page, "s")
+    page.select_option("#scene", "XOR")
+    press(page, "s s")
+    page.click("#replay")  # what is saved is the work, not the moment that is shown
+    assert (save_and_open("c.html"), updates(page)) == (["Homework (saved)", "XOR (saved)"], 2)
+    page.select_option("#scene", "Homework (saved)")
+    assert text(page, "#updates") == "1 update"
+
+
+def test_work_that_0_3_0_stored_is_left_alone(page):
+    """The fixture is what 0.3.0's page stored in Chromium for this lesson, after four steps."""
+    path = open_lesson(page).evaluate("location.pathname")
+    fixture = Path(__file__).with_name("playground_storage_0_3_0.json").read_text("utf-8")
+    old = {key.replace("PATH", path): value for key, value in json.loads(fixture).items()}
+    page.evaluate(f"Object.entries({json.dumps(old)}).forEach(([k, v]) => (localStorage[k] = v))")
+    page.reload()
+    press(page, "s")
+    assert stored(page).items() > old.items()
+    page.click("#reset")
+    page.select_option("#scene", "XOR")
+    assert stored(page).items() > old.items()
+
+
+def test_old_work_is_not_called_current_after_the_storage_filled_up(page):
+    press(open_lesson(page), "s")
+    stored(page)
+    page.evaluate("""(() => {
+        for (let size = 2 ** 22; size >= 1; size /= 2) {
+            try { localStorage.setItem(`filler ${size}`, "x".repeat(size)); } catch {}
+        }
+    })()""")
+    press(page, "e")
+    wait_until(lambda: "Press Save" in text(page, "#note"))
+    page.reload()
+    page.evaluate("[...Array(23).keys()].forEach((n) => delete localStorage[`filler ${2 ** n}`])")
+    page.reload()  # with room again
+    assert updates(page) == 1
+    assert "older work" in text(page, "#message")
+    assert "Press Save" in text(page, "#note")
+    press(page, "s")
+    wait_until(lambda: "Press Save" not in text(page, "#note"))
+
+
+def test_the_theme_and_the_size_of_the_text_are_kept(page):
+    open_lesson(page).click("#theme")
+    page.click("#large")
+    page.reload()
+    assert sorted(each(page, "html", "className")[0].split()) == ["dark", "large"]
+
+
+def test_a_replay_starts_paused_says_when_it_ends_and_never_trains(page):
+    press(open_lesson(page), "s s s s")
+    work, left = stored(page), picture(page)
+    page.click("#replay")
+    assert each(page, "#play", "ariaLabel") == ["Play"]
+    press(page, "s")
+    curve = box(page, "#curve")
+    for x in (curve.right - 20, curve.right + 30):
+        page.mouse.move(x, curve.y + 20)
+    click_at(page, centre(page, "#plane"))
+    assert text(page, "#looking") == "Looking back: 1 of 4 updates"
+    page.click("#play")
+    wait_until(lambda: "End of the run" in text(page, "#looking"))
+    press(page, "Space s e")
+    assert (text(page, "#updates"), stored(page)) == ("4 of 4 updates", work)
+    page.click("#to-present")
+    assert (picture(page), each(page, "#past", "offsetHeight")) == (left, [0])
+
+
+def test_all_parts_show_one_moment_which_cannot_be_edited(page):
+    at = pixels(open_lesson(page))
+    press(page, "s s n Delete")
+    type_in(page, "#lr", ". 2 Enter")
+    page.click("#step")
+    work = stored(page)
+    page.click("#replay")
+    press(page, "s n")
+    for _ in ["before the attempts", "after them"]:
+        assert each(page, "#lr, #at-0, #at-1", "value") == ["0.5", "1", "1"]
+        assert (weights(page), copied(page).P) == ([[1, 1], [6, 4]], P.tolist())
+        press(page, "Delete ArrowUp r Control+z")
+        drag(page, at(6, 4), at(7, 5))
+    assert "looking back" in text(page, "#message")
+    assert all(each(page, "#delete, #at-0, #lr, #rule, #reset, #from-samples", "disabled"))
+    assert (text(page, "#updates"), stored(page)) == ("1 of 3 updates", work)
+
+
+def test_the_curve_shows_a_moment_and_the_run_goes_on_from_it_with_its_sample(page):
+    at = pixels(open_lesson(page, P=np.tile(P, 24), T=np.tile(T, 24)))
+    press(page, "e")  # so many updates that 6 pixels are more than one
+    click_at(page, at(8, 1))
+    press(page, "s")
+    picked = weights(page)
+    click_at(page, at(5, 0.5))
+    press(page, "e")
+    curve = box(page, "#curve .error")
+    x, y = curve.x + curve.width / 2, centre(page, "#curve")[1]
+    for _ in range(2):
+        drag(page, (x, y), (x + 6, y))
+        page.mouse.move(x - 6, y)
+        assert updates(page) == 96
+    drag(page, (x - 50, y), (curve.left - 9, y))
+    assert updates(page) == 0
+    drag(page, (x - 50, y), (x, y))
+    page.click("#from-here")
+    assert "and your later edits" in text(page, "#message")
+    press(page, "s")
+    assert (text(page, "#updates"), weights(page)) == ("97 updates", picked)
+    press(page, "Control+z Control+z")
+    assert text(page, "#epochs") == "2"
+
+
+def test_a_phone_keeps_the_plane_and_the_replay_while_a_finger_scrolls(page, request):
+    size = page.evaluate("({ width: innerWidth, height: innerHeight })")
+    request.addfinalizer(lambda: page.set_viewport_size(size))
+    page.set_viewport_size({"width": 500, "height": 600})
+    press(open_lesson(page), "e")
+    page.evaluate("scrollTo(0, 500)")
+    each(page, "#replay", "click()")
+    assert is_in_view(page, "#plane")
+    start = centre(page, "#plane [data-neuron='0'] .body")
+    swipe(page, start, start - [0, 200])
+    wait_until(lambda: page.evaluate("scrollY") > 0)
+    page.evaluate("scrollTo(0, 500)")
+    assert is_in_view(page, "#plane")
+    press(page, "s")
+    assert (text(page, "#updates"), weights(page)) == ("1 of 4 updates", [[1, 1], [6, 4]])
+
+
+def test_a_step_is_shown_though_a_pointer_rests_in_the_plane(page):
+    def winner():
+        return text(page, "#diagram .neuron.winner")
+
+    page.mouse.move(*pixels(open_lesson(page))(7, 5))
+    assert winner() == "2"
+    press(page, "s")
+    assert (winner(), text(page, "#working .rival b")) == ("1", "neuron 1")
+    each(page, "#plane", "focus()")
+    press(page, "ArrowRight")
+    assert winner() == "2"
+    press(page, "s")
+    assert (winner(), text(page, "#working .rival b")) == ("1", "neuron 1")
+
+
+def test_the_python_gives_the_true_start_of_an_edited_run(page):
+    at = pixels(open_lesson(page))
+    press(page, "s")
+    assert "edited" not in copied(page).code
+    drag(page, at(6, 4), at(7, 5))
+    type_in(page, "#lr", ". 2 Enter")
+    scene = copied(page)
+    assert scene.start == W21
+    assert "at the rate 0.5" in scene.code
+    assert "edited" in scene.code
+
+
+def test_a_click_that_slips_selects(page):
+    spot = pixels(open_lesson(page))(2, 2)
+    drag(page, spot, spot + 3)
+    assert (text(page, "#selected"), weights(page)) == ("Neuron 1", W21)
+
+
+def test_nothing_is_learned_until_a_refused_number_is_mended(page):
+    type_in(open_lesson(page), "#lr", "1 . 5")
+    page.click("#step")
+    press(page, "e")
+    assert (updates(page), each(page, "#lr", "value")) == (0, ["1.5"])
+    assert "Rate must be a number from 0 to 1, got 1.5" in text(page, "#message")
+    type_in(page, "#lr", "1")
+    page.click("#step")
+    assert weights(page) == [[0, 0], [6, 4]]
+
+
+def test_space_plays_after_a_button_was_clicked(page):
+    press(open_lesson(page), "s s")
+    page.click("#undo")
+    press(page, "Space")
+    wait_until(lambda: updates(page) > 2)

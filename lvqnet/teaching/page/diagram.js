@@ -7,9 +7,6 @@ import { distance } from "./rules.js";
 import { className, inputName } from "./scene.js";
 import { state } from "./state.js";
 
-/** @import { Content } from "./dom.js" */
-/** @import { Point } from "./scene.js" */
-/** @import { View } from "./state.js" */
 /** @typedef {(view: View, places: ReturnType<typeof layOut>) => Content} Layer */
 
 /** @param {View} view */
@@ -36,7 +33,7 @@ function layOut({ scene }) {
 /** @type {(from: Point, to: Point) => string} */
 const curve = ([x, y], [u, v]) => `M${x} ${y}C${(x + u) / 2} ${y} ${(x + u) / 2} ${v} ${u} ${v}`;
 
-/** @type {(centre: Point, width: number, height: number) => import("./dom.js").Attributes} */
+/** @type {(centre: Point, width: number, height: number) => Attributes} */
 function pill([x, y], width, height) {
   return { x: x - width / 2, y: y - height / 2, width, height, rx: height / 2 };
 }

@@ -1,11 +1,5 @@
 // Describe elements as plain values, and bring the page up to date with them. Text stays text.
 
-/**
- * @typedef {Record<string, string | number | boolean | undefined>} Attributes
- * @typedef {{ tag: string, attributes: Attributes, children: Content[] }} Tag
- * @typedef {Tag | string | number | false | null | undefined | Content[]} Content
- */
-
 /** @type {(tag: string, attributes?: Attributes, ...children: Content[]) => Tag} */
 export const h = (tag, attributes = {}, ...children) => ({ tag, attributes, children });
 
@@ -63,6 +57,9 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 
 /** @param {string} id The id of an input, a select or a button. */
 export const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/** @type {(selector: string) => HTMLInputElement[]} */
+export const controls = (selector) => Array.from(document.querySelectorAll(selector));
 
 /**
  * Return the number in the nearest `data-<name>` attribute at or around an event's target.

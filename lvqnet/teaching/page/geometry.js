@@ -3,8 +3,6 @@
 import { ruleUses } from "./given.js";
 import { DECISIONS, distance, windowEdge } from "./rules.js";
 
-/** @import { Neuron, Point, Scene } from "./scene.js" */
-
 const CIRCLE = Array.from({ length: 180 }, (_, i) => (i * Math.PI) / 90);
 
 /**

@@ -5,9 +5,7 @@ import { epoch, rewindToStart, step, togglePlay } from "./player.js";
 import { erase, toggleSelection } from "./pointer.js";
 import { itemAt, project } from "./projection.js";
 import { alter } from "./scene.js";
-import { TO_PRESENT, addAt, commit, redo, set, state, undo } from "./state.js";
-
-/** @import { Item, Point } from "./scene.js" */
+import { addAt, commit, redo, set, state, toPresent, undo } from "./state.js";
 
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -33,7 +31,6 @@ function moveCursor(by = [0, 0]) {
 
 /** @param {KeyboardEvent} event */
 function inPlane(event) {
-  if (state.moment !== null) return;
   const { scene, selected } = state;
   const { pixel, inside, roundPoint, em } = project(scene);
   const by = ARROWS[event.key]?.map((sign) => sign * em * (event.shiftKey ? 3 : 0.5));
@@ -64,7 +61,8 @@ const SHORTCUTS = {
   m: ({ shiftKey }) => selectNext("samples", shiftKey ? -1 : 1),
   delete: () => erase(state.selected ?? state.pointed),
   backspace: () => erase(state.selected ?? state.pointed),
-  escape: () => set({ ...(state.moment !== null && TO_PRESENT), selected: null, message: "" }),
+  escape: () =>
+    state.past && !state.selected ? toPresent() : set({ selected: null, message: "" }),
   "?": () => byId("help").click(),
 };
 

@@ -3,33 +3,29 @@
 import { byId, control, fill, h } from "./dom.js";
 import { given } from "./given.js";
 import { number } from "./marks.js";
-import { pack } from "./packing.js";
 import { inputName } from "./scene.js";
-import { LET_GO, commit, set, state } from "./state.js";
-import { asGiven, storeWork, work } from "./storage.js";
-
-/** @import { Scene } from "./scene.js" */
+import { LET_GO, commit, set, state, toPresent } from "./state.js";
+import { asGiven, inFile, isBehind, isSameWork, pack, storeWork, work, write } from "./storage.js";
 
 const STORE_EVERY_MS = 500;
-const NOT_STORED = "This browser cannot keep your work. Press Save before you leave.";
+const NOT_STORED = "This browser is not keeping all your work. Press Save before you leave.";
+const OLD_WORK = "This is older work: the browser had no room to keep the latest.";
 
-let isStored = storeWork(state.scene.lesson);
+const opened = [...work];
+let isStored = storeWork();
+let storedLesson = state.scene.lesson;
 
 // Save writes the page as it was loaded, before anything was drawn.
 const pageAsLoaded = /** @type {Element} */ (document.documentElement.cloneNode(true));
 
 /** @param {number} lesson */
-function titleOf(lesson) {
-  const { title, saved } = given.lessons[lesson];
-  return saved ? `${title} (saved)` : title;
-}
+const titleOf = (lesson) => asGiven[lesson].title + (given.saved?.[lesson] ? " (saved)" : "");
 
-/** Download a copy of this page whose first lesson is the present scene, with its run. */
+/** Download a copy of this page with each lesson's latest work. It opens on one that has some. */
 function save() {
-  const { scene } = state;
-  const others = given.lessons.filter(({ saved }, lesson) => !saved || lesson !== scene.lesson);
-  const lessons = [{ ...given.lessons[scene.lesson], saved: pack(scene) }, ...others];
-  const json = JSON.stringify({ ...given, id: `${given.id} ${Date.now()}`, lessons });
+  const saved = work.map((scene, i) => (isSameWork(scene, asGiven[i]) ? null : pack(scene)));
+  const scene = [state.scene, ...work].find(({ lesson }) => saved[lesson]) ?? state.scene;
+  const json = JSON.stringify({ ...given, id: String(Date.now()), saved, showing: scene.lesson });
   // Without a "<", no user's text can close the element that it is in.
   fill(
     /** @type {Element} */ (pageAsLoaded.querySelector("#given")),
@@ -44,15 +40,23 @@ function save() {
   link.click();
 }
 
-function reset() {
-  const message = "The lesson is back as it was given. Undo brings back your work.";
-  commit(asGiven[state.scene.lesson], { ...LET_GO, message });
+/** @param {Scene} scene */
+const origin = (scene) => (scene === asGiven[scene.lesson] ? "as it was given" : "as it was saved");
+
+/** @param {Scene[]} scenes */
+function resetTo(scenes) {
+  const scene = scenes[state.scene.lesson];
+  const message = `The lesson is back ${origin(scene)}. Undo brings back your work.`;
+  commit(scene, { ...LET_GO, message });
 }
 
 /** @param {Scene} scene */
 function greeting(scene) {
-  if (scene !== asGiven[scene.lesson]) return "Your work is as you left it. Reset starts afresh.";
-  return scene.history.length ? "This is saved work. Replay shows its run." : "";
+  const original = inFile[scene.lesson];
+  if (isBehind[scene.lesson] && isSameWork(scene, opened[scene.lesson])) return OLD_WORK;
+  if (isSameWork(scene, original))
+    return scene.updates ? "This is saved work. Replay shows its run." : "";
+  return `Your work is as you left it. Reset brings back the lesson ${origin(original)}.`;
 }
 
 /**
@@ -71,18 +75,21 @@ function scalingNote(scene) {
   return h("p", {}, `All numbers are scaled by ${scene.scaling.name}, as `, formulas, ".");
 }
 
-/** @param {import("./state.js").View} view */
+/** @param {View} view */
 export function drawLesson({ scene }) {
   document.title = `${titleOf(scene.lesson)} – LVQ playground`;
   control("scene").value = String(scene.lesson);
-  control("reset").disabled = state.scene === asGiven[scene.lesson];
+  byId("reset").title = `Go back to this lesson ${origin(inFile[scene.lesson])}`;
+  byId("as-given").hidden = !given.saved?.[scene.lesson];
   const warning = !isStored && h("b", {}, NOT_STORED);
   fill(byId("note"), warning, h("p", { dir: "auto" }, scene.note), scalingNote(scene));
 }
 
 function store() {
   const wasStored = isStored;
-  isStored = storeWork(state.scene.lesson);
+  const { lesson } = state.scene;
+  isStored = storeWork();
+  if (lesson !== storedLesson) write("showing", (storedLesson = lesson));
   if (isStored !== wasStored) set();
 }
 
@@ -94,9 +101,11 @@ export function listenToLessons() {
   );
   menu.onchange = () => {
     const scene = work[Number(menu.value)];
-    commit(scene, { ...LET_GO, probe: null, message: greeting(scene) });
+    toPresent();
+    commit(scene, { probe: null, message: greeting(scene) });
   };
-  byId("reset").onclick = reset;
+  byId("reset").onclick = () => resetTo(inFile);
+  byId("as-given").onclick = () => resetTo(asGiven);
   byId("save").onclick = save;
   state.message = greeting(state.scene);
 

@@ -1,38 +1,57 @@
 // Start the page, and connect its top bars.
+/// <reference path="types.d.ts" />
 
 import { drawCurve, listenToCurve } from "./curve.js";
 import { drawDiagram } from "./diagram.js";
-import { byId, control, fill } from "./dom.js";
+import { byId, controls, fill, h } from "./dom.js";
 import { listenToKeys } from "./keyboard.js";
 import { drawLesson, listenToLessons } from "./lessons.js";
 import { counted } from "./marks.js";
 import { drawPlane } from "./plane.js";
-import { epoch, rewindToStart, step, togglePlay, toggleReplay } from "./player.js";
+import { epoch, goOnFromHere, replay, rewindToStart, step, togglePlay } from "./player.js";
 import { listenToPointer } from "./pointer.js";
 import { python } from "./python.js";
 import { drawSettings, listenToSettings } from "./settings.js";
-import { paintWith, redo, set, state, undo } from "./state.js";
+import { paintWith, present, redo, set, state, toPresent, undo } from "./state.js";
+import { asGiven, inFile, isSameWork, read, write } from "./storage.js";
 import { drawTools, listenToTools } from "./tools.js";
 import { canLearn } from "./training.js";
 import { drawWorking } from "./working.js";
 
 const root = document.documentElement;
 
-/** @param {import("./state.js").View} view */
+/** @param {View} view */
 function drawBars({ scene, wrong }) {
   fill(byId("message"), state.message);
   fill(byId("epochs"), scene.epoch);
-  const isPast = state.moment !== null;
-  fill(byId("updates"), isPast && `${scene.updates} of `, counted(state.scene.updates, "update"));
+  const { past, playing } = state;
+  const updates = (past ? `${scene.updates} of ` : "") + counted(present().updates, "update");
+  const looking = scene.updates < present().updates ? "Looking back" : "End of the run";
+  root.classList.toggle("past", !!past);
+  fill(byId("looking"), past && [h("b", {}, looking), `: ${updates}`]);
+  fill(byId("updates"), updates);
   fill(byId("error"), `${wrong.length} of ${scene.samples.length} wrong`);
-  byId("replay").ariaPressed = String(isPast);
-  control("replay").disabled = !state.scene.history.length;
-  byId("play").ariaLabel = state.playing ? "Pause" : "Play";
-  control("undo").disabled = !state.past.length;
-  control("redo").disabled = !state.future.length;
-  for (const id of ["play", "step", "epoch"]) control(id).disabled = !canLearn(scene);
-  const status = `${counted(scene.updates, "update")}, ${counted(wrong.length, "sample")} wrong.`;
-  fill(byId("status"), state.playing ? "Playing." : status);
+  byId("play").ariaLabel = playing ? "Pause" : "Play";
+  const status = `${past ? `${looking}: ` : ""}${updates}, ${counted(wrong.length, "sample")} wrong.`;
+  fill(byId("status"), playing ? "Playing." : status);
+}
+
+/** @param {View} view */
+function disableControls({ scene }) {
+  const mayEdit = !state.past;
+  const isUsable = {
+    "#restart, #rule, #order, #sliders input, #selection > :not(b)": mayEdit,
+    "#undo": mayEdit && state.undos.length,
+    "#redo": mayEdit && state.redos.length,
+    "#reset": mayEdit && !isSameWork(scene, inFile[scene.lesson]),
+    "#as-given": mayEdit && !isSameWork(scene, asGiven[scene.lesson]),
+    "#from-midpoint, #from-samples": mayEdit && canLearn(scene),
+    "#play, #step, #epoch": canLearn(scene),
+    "#replay": present().updates,
+  };
+  for (const [selector, usable] of Object.entries(isUsable)) {
+    for (const each of controls(selector)) each.disabled = !usable;
+  }
 }
 
 /** @param {string} id */
@@ -57,14 +76,21 @@ async function copyPython() {
   }
 }
 
-function toggleSize() {
-  byId("large").ariaPressed = String(root.classList.toggle("large"));
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+const looks = { dark: read("dark"), large: read("large") }; // null until the user chooses
+
+function showLooks() {
+  root.classList.toggle("dark", looks.dark ?? darkness.matches);
+  byId("large").ariaPressed = String(root.classList.toggle("large", !!looks.large));
   set();
 }
+darkness.onchange = showLooks;
 
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-darkness.onchange = () => root.classList.toggle("dark", darkness.matches);
-root.classList.toggle("dark", darkness.matches);
+/** @param {keyof typeof looks} name */
+function toggleLook(name) {
+  write(name, (looks[name] = !root.classList.contains(name)));
+  showLooks();
+}
 
 const buttons = {
   undo,
@@ -72,12 +98,14 @@ const buttons = {
   step,
   epoch,
   play: togglePlay,
-  replay: toggleReplay,
+  replay,
+  "to-present": toPresent,
+  "from-here": goOnFromHere,
   restart: rewindToStart,
   python: showPython,
   copy: copyPython,
-  theme: () => root.classList.toggle("dark"),
-  large: toggleSize,
+  theme: () => toggleLook("dark"),
+  large: () => toggleLook("large"),
   help: () => showDialog("help-dialog"),
 };
 for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
@@ -92,6 +120,7 @@ listenToCurve();
 const painters = [
   drawLesson,
   drawBars,
+  disableControls,
   drawSettings,
   drawTools,
   drawWorking,
@@ -102,4 +131,4 @@ const painters = [
 paintWith((view) => painters.forEach((paint) => paint(view)));
 const resizing = new ResizeObserver(() => requestAnimationFrame(() => set()));
 for (const id of ["plane", "diagram", "curve"]) resizing.observe(byId(id));
-set();
+showLooks();

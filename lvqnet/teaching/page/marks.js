@@ -3,8 +3,6 @@
 import { classes, h } from "./dom.js";
 import { shortClassName } from "./names.js";
 
-/** @import { Point, Scene } from "./scene.js" */
-
 /** @type {(corners: number, radius: number, turn: number) => Point[]} */
 function regular(corners, radius, turn) {
   return Array.from({ length: corners }, (_, i) => {
@@ -53,8 +51,7 @@ export function marker(label, [x, y], r) {
 
 /**
  * A neuron, which looks the same in the diagram and in the plane.
- * @type {(k: number, label: number, at: Point, r: number, how: Record<string, boolean>) =>
- *   import("./dom.js").Tag}
+ * @type {(k: number, label: number, at: Point, r: number, how: Record<string, boolean>) => Tag}
  */
 export function neuronMark(k, label, [x, y], r, how) {
   return h(
@@ -68,7 +65,7 @@ export function neuronMark(k, label, [x, y], r, how) {
 
 /**
  * A class's marker and name, to stand in running text.
- * @type {(scene: Scene, label: number, room?: number) => import("./dom.js").Tag}
+ * @type {(scene: Scene, label: number, room?: number) => Tag}
  */
 export function classTag(scene, label, room = 30) {
   const shape = h("path", { d: marker(label, [8, 8], 5.4) });

@@ -2,8 +2,6 @@
 
 import { className } from "./scene.js";
 
-/** @import { Scene } from "./scene.js" */
-
 const MOST_LETTERS_AN_EM = 5;
 const segmenter = new Intl.Segmenter(); // a letter with its marks is several code points
 const ruler = /** @type {CanvasRenderingContext2D} */ (

@@ -10,9 +10,7 @@ import { distance } from "./rules.js";
 import { inputName } from "./scene.js";
 import { state } from "./state.js";
 
-/** @import { Content } from "./dom.js" */
-/** @import { Point } from "./scene.js" */
-/** @typedef {(view: import("./state.js").View, to: import("./projection.js").Projection) => Content} Layer */
+/** @typedef {(view: View, to: import("./projection.js").Projection) => Content} Layer */
 
 /** @type {Layer} */
 function regions({ scene, drawn, lit }, { width, height, em, pixel, point }) {
@@ -154,13 +152,13 @@ function focus({ scene, update, input }, { em, pixel }) {
   return [
     update && ring(scene.samples[update.sample].at, "p"),
     tried && h("path", { class: "ray tried", d: line(tried.map(pixel)) }),
-    pointed?.kind === "samples" && input && ring(input.p, ""),
+    pointed?.kind === "samples" && input?.tried && ring(input.p, ""),
     probe &&
       h("path", { class: "cursor", d: `M${x - em} ${y}h${2 * em}M${x} ${y - em}v${2 * em}` }),
   ];
 }
 
-/** @param {import("./state.js").View} view */
+/** @param {View} view */
 export function drawPlane(view) {
   byId("key-window").hidden = !ruleUses(view.scene, "window");
   byId("key-idle").hidden = !view.idle.includes(true);

@@ -1,16 +1,19 @@
 // Step, Epoch, Play and Replay. While the page looks back, they move through the recorded run.
 
 import { control } from "./dom.js";
+import { counted } from "./marks.js";
 import { restart } from "./scene.js";
-import { LET_GO, TO_PRESENT, chosenSample, commit, glide, set, state } from "./state.js";
-import { advance, canLearn, leftInEpoch } from "./training.js";
+import { numberRefused } from "./settings.js";
+import { chosenSample, commit, glide, lookAt, present, set, state, toPresent } from "./state.js";
+import { advance, canLearn, leftInEpoch, nextUpdate } from "./training.js";
 
 const FRAME_MS = 12; // of learning, between two pictures
+const SHORT_RUN = 20; // updates, which would be over before anybody could pause them
 const DIVERGED = "A prototype is being pushed away without end. Restart, or try another rule.";
 
 /** @type {(count: number, deadline?: number) => void} */
 function learn(count, deadline) {
-  if (!canLearn(state.scene)) return set({ playing: null });
+  if (!canLearn(state.scene) || numberRefused()) return set({ playing: null });
   const { playing } = state;
   const chosen = chosenSample();
   const { scene, diverged } = advance(state.scene, count, chosen, deadline);
@@ -23,15 +26,10 @@ function learn(count, deadline) {
   commit(scene, changes);
 }
 
-/** @param {number} index A moment of the run. The present follows the last one. */
-function showMoment(index) {
-  set(index in state.scene.history ? { moment: index } : TO_PRESENT);
-}
-
 /** @type {(count: number, deadline?: number) => void} */
 function goOn(count, deadline) {
-  if (state.moment === null) learn(count, deadline);
-  else showMoment(state.moment + count);
+  if (state.past) lookAt(state.past.moment + count, state.playing);
+  else learn(count, deadline);
 }
 
 export function step() {
@@ -41,12 +39,11 @@ export function step() {
 }
 
 export function epoch() {
-  const { moment, scene } = state;
+  const { past, scene } = state;
   state.playing = null;
   glide();
-  if (moment === null) return learn(leftInEpoch(scene));
-  const epochs = scene.history.map((each) => each.scene.epoch);
-  showMoment(epochs.findIndex((later) => later > epochs[moment]));
+  if (past) lookAt(past.run.history.filter((then) => then.scene.epoch <= scene.epoch).length);
+  else learn(leftInEpoch(scene));
 }
 
 export function rewindToStart() {
@@ -78,9 +75,21 @@ export function togglePlay() {
   else play(1);
 }
 
-/** Play the recorded run from its start, which changes nothing; or stop looking back. */
-export function toggleReplay() {
-  if (state.moment !== null) return set(TO_PRESENT);
-  set({ ...LET_GO, moment: 0, message: "" });
-  play(0);
+export function replay() {
+  lookAt(0);
+  scrollTo(0, 0); // to the plane, on a small screen
+  if (present().updates > SHORT_RUN) play(0);
+}
+
+/** Make the moment that is shown the present, with the sample that came next. */
+export function goOnFromHere() {
+  const [then, now, index] = [state.scene, present(), chosenSample()];
+  toPresent();
+  if (index === undefined) return; // the end of the run is the present already
+  const edits = now.edits > then.edits ? " and your later edits" : "";
+  const undone = counted(now.updates - then.updates, "update") + edits;
+  commit(then, {
+    selected: index === nextUpdate(then).sample ? null : { kind: "samples", index },
+    message: `Going back undid ${undone}. Undo brings it all back.`,
+  });
 }

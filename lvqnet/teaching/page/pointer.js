@@ -4,11 +4,10 @@ import { byId, dataAt } from "./dom.js";
 import { itemAt, project } from "./projection.js";
 import { distance } from "./rules.js";
 import { alter, remove } from "./scene.js";
-import { TO_PRESENT, addAt, commit, set, state } from "./state.js";
+import { addAt, commit, set, state } from "./state.js";
 
-/** @import { Item, Point } from "./scene.js" */
-
-const SLACK = { mouse: 3, finger: 14 }; // pixels by which one may miss, or slip without dragging
+const SLACK = { mouse: 3, finger: 14 }; // pixels by which one may miss
+export const SLIP = 8; // pixels by which one may slip without dragging
 
 /**
  * @typedef {object} Press
@@ -42,13 +41,12 @@ const isSelected = ({ kind, index }) =>
 
 /** @param {Item} item */
 export function toggleSelection(item) {
-  set(state.moment === null ? { selected: isSelected(item) ? null : item } : TO_PRESENT);
+  set({ selected: isSelected(item) ? null : item });
 }
 
 /** @param {PointerEvent} event */
 function down(event) {
   if (event.button !== 0 || !event.isPrimary) return;
-  if (state.moment !== null) return set(TO_PRESENT); // the past cannot be edited
   byId("plane").focus({ preventScroll: true }); // which ends any typing in a field
   const from = spotOf(event);
   const item = itemAt(state, from, slackOf(event));
@@ -56,7 +54,7 @@ function down(event) {
   const centre = item ? inside(pixel(state.scene[item.kind][item.index].at)) : from;
   // Samples lie everywhere, so a finger that only wants to scroll often lands on one.
   const isMeant = item && state.tool !== "erase" && (item.kind === "neurons" || isSelected(item));
-  const mayScroll = event.pointerType === "touch" && !isMeant;
+  const mayScroll = event.pointerType === "touch" && (!isMeant || !!state.past);
   press = { item, from, offset: centre.map((x, i) => x - from[i]), mayScroll, dragged: false };
   byId("plane").setPointerCapture(event.pointerId);
   set({ holding: !!item, message: "" });
@@ -66,13 +64,13 @@ function down(event) {
 function startsDrag({ from, mayScroll }, event) {
   const [across, along] = spotOf(event).map((x, i) => Math.abs(x - from[i]));
   // An eraser may slip further, since each of its moves would take one more thing from a pile.
-  const slip = state.tool === "erase" ? SLACK.finger : slackOf(event) / 2 + 1;
+  const slip = state.tool === "erase" ? SLACK.finger : SLIP;
   return Math.hypot(across, along) > slip && !(mayScroll && along > across);
 }
 
 /** @param {PointerEvent} event */
 function move(event) {
-  if (!event.isPrimary || state.moment !== null) return;
+  if (!event.isPrimary) return;
   const spot = spotOf(event);
   const { inside, roundPoint, em } = project(state.scene);
   if (!press) {
@@ -126,7 +124,20 @@ function neuronAt(event) {
   return index === null ? null : { kind: "neurons", index };
 }
 
+/** @type {HTMLElement | null} */
+let lastButton = null;
+
+/** @param {MouseEvent} event */
+function beforeClick(event) {
+  const button = /** @type {Element} */ (event.target).closest("button");
+  if (event.detail) button?.blur(); // or Space would press it again, instead of playing
+  // The first half of a double click may have put another button under the pointer.
+  if (event.detail > 1 && button !== lastButton) event.stopPropagation();
+  lastButton = button;
+}
+
 export function listenToPointer() {
+  addEventListener("click", beforeClick, { capture: true });
   const plane = byId("plane");
   plane.onpointerdown = down;
   plane.onpointermove = move;

@@ -2,8 +2,6 @@
 
 import { byId, measure } from "./dom.js";
 
-/** @import { Item, Point, Scene } from "./scene.js" */
-
 // Equal scales keep a circle round. Past this ratio they would flatten the samples into a line.
 const MOST_SQUASH = 8;
 

@@ -2,8 +2,6 @@
 
 import { ruleUses } from "./given.js";
 
-/** @import { Scene } from "./scene.js" */
-
 const WIDTH = 88;
 
 /** @param {number} x */
@@ -75,14 +73,14 @@ function network(scene) {
  * Give the start of the run, and say that the rest of it is missing.
  * @param {Scene} scene
  */
-function start({ updates, neurons, firstRate }) {
+function start({ updates, edits, history }) {
+  const { neurons, rule, parameters } = history[0].scene;
+  const weights = neurons.map(({ at }) => at);
   return [
     `# net is as the run left it, at update ${updates}. This code does not hold the run: Save does.`,
-    `# The run started from these weights, at the rate ${firstRate}.`,
-    matrix(
-      "start",
-      neurons.map(({ home }) => home),
-    ),
+    `# The run started from these weights, with ${rule} at the rate ${parameters.lr}.`,
+    edits > 0 && "# The run was edited since, so training from them will not repeat it.",
+    matrix("start", weights),
     "",
   ];
 }

@@ -4,17 +4,13 @@
 import { exp } from "./exp.js";
 import { given } from "./given.js";
 
-/** @import { Neuron, Parameters, Point, Sample } from "./scene.js" */
-
 /**
- * @typedef {{ k: number, label: number, d: number, state: number }} Rival A neuron in a contest.
- *
  * @typedef {object} Decision
  * @property {number[]} rates For each rival, the signed rate in w += rate * (p - w).
  * @property {number} [state] The first rival's new state.
  * @property {{ mu: number, slope: number }} [gradient]
  *
- * @typedef {(rivals: Rival[], target: number, parameters: Parameters) => Decision} Decide
+ * @typedef {(rivals: Rival[], target: number, parameters: RuleParameters) => Decision} Decide
  */
 
 export const NO_CLASS = 0;
@@ -132,7 +128,7 @@ export const DECISIONS = {
 /**
  * Present one sample. There are no rivals if the network lacks a neuron that the rule needs.
  * @param {string} name
- * @param {Parameters} parameters
+ * @param {RuleParameters} parameters
  * @param {Neuron[]} before
  * @param {Sample} sample
  */

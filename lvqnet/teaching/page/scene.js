@@ -1,54 +1,12 @@
 // A scene is everything that undo restores. It is never changed: each edit returns a new one.
 
-/**
- * @typedef {number[]} Point
- * @typedef {Record<string, number>} Parameters
- * @typedef {{ at: Point, label: number }} Sample Classes count from 1.
- * @typedef {Sample & { state: number, home: Point, homeState: number }} Neuron Its home is where
- *   it was placed, and where Restart puts it back. Its state is OLVQ1's own rate.
- * @typedef {{ kind: "samples" | "neurons", index: number }} Item
- *
- * @typedef {object} Lesson A scene as Python writes it.
- * @property {string} title
- * @property {string} note
- * @property {string[] | null} classNames
- * @property {string[] | null} inputNames
- * @property {{ name: string, terms: number[][] } | null} scaling What has scaled the samples.
- * @property {number} classCount
- * @property {Sample[]} samples
- * @property {(Sample & { state: number })[]} neurons
- * @property {string} rule
- * @property {Parameters} parameters
- * @property {number} decay
- * @property {string} order
- * @property {unknown[]} [saved] The work on it, packed, in a file that Save wrote.
- *
- * @typedef {object} Moment A point of the run, just before an update.
- * @property {Scene} scene
- * @property {number} wrong How many samples were misclassified.
- * @property {number} sample The sample that was presented next.
- *
- * @typedef {object} Run
- * @property {Neuron[]} neurons
- * @property {number} firstRate The rate before it decayed.
- * @property {number} updates
- * @property {number} epoch Whole epochs done.
- * @property {number} elapsed Epochs done, with the fraction of this one.
- * @property {number} seen Samples presented in this epoch.
- * @property {number} next The next sample in turn.
- * @property {Moment[]} history Every `stride`th moment of the run.
- * @property {number} stride
- * @property {import("./training.js").Update | null} last
- *
- * @typedef {Omit<Lesson, "neurons"> & Run & { lesson: number, bounds: Point[] }} Scene
- */
-
 import { given } from "./given.js";
 import { NO_CLASS } from "./rules.js";
 
 export const NO_MOMENTS = /** @type {Moment[]} */ ([]);
 const NEW_RUN = {
   updates: 0,
+  edits: 0,
   epoch: 0,
   elapsed: 0,
   seen: 0,
@@ -120,22 +78,30 @@ export function className({ classNames }, label) {
 /** @type {(scene: Scene, i: number) => string} */
 export const inputName = ({ inputNames }, i) => inputNames?.[i] ?? ["p₁", "p₂"][i];
 
+/**
+ * Make a change by hand, after which the last update no longer explains the scene.
+ * @type {(scene: Scene, changes: Partial<Scene>) => Scene}
+ */
+export function edit(scene, changes) {
+  return { ...scene, ...changes, last: null, edits: scene.updates && scene.edits + 1 };
+}
+
 /** @type {(scene: Scene, kind: Item["kind"], at: Point, label: number) => Scene} */
 export function add(scene, kind, at, label) {
   const item = kind === "neurons" ? { at, label, home: at, state: 0, homeState: 0 } : { at, label };
-  return { ...scene, [kind]: [...scene[kind], item], last: null };
+  return edit(scene, { [kind]: [...scene[kind], item] });
 }
 
 /** @type {(scene: Scene, item: Item, change: Partial<Sample>) => Scene} */
 export function alter(scene, { kind, index }, change) {
   const home = kind === "neurons" && change.at ? { home: change.at } : {};
   const items = scene[kind].map((old, i) => (i === index ? { ...old, ...change, ...home } : old));
-  return { ...scene, [kind]: items, last: null };
+  return edit(scene, { [kind]: items });
 }
 
 /** @type {(scene: Scene, item: Item) => Scene} */
 export function remove(scene, { kind, index }) {
-  return { ...scene, [kind]: scene[kind].filter((_, i) => i !== index), last: null };
+  return edit(scene, { [kind]: scene[kind].filter((_, i) => i !== index) });
 }
 
 /** @type {(scene: Scene) => Scene} */
@@ -144,14 +110,14 @@ export function addClass(scene) {
   const taken = scene.classNames?.map((_, i) => className(scene, i + 1));
   let name = `class ${classCount}`;
   while (taken?.includes(name)) name += "′";
-  return { ...scene, classCount, classNames: scene.classNames && [...scene.classNames, name] };
+  return edit(scene, { classCount, classNames: scene.classNames && [...scene.classNames, name] });
 }
 
 /** @type {(scene: Scene, name: string, value: number) => Scene} */
 export function setParameter(scene, name, value) {
-  if (name === "decay") return { ...scene, decay: value, last: null };
+  if (name === "decay") return edit(scene, { decay: value });
   const firstRate = name === "lr" ? value : scene.firstRate;
-  return { ...scene, parameters: { ...scene.parameters, [name]: value }, firstRate, last: null };
+  return edit(scene, { parameters: { ...scene.parameters, [name]: value }, firstRate });
 }
 
 /**
@@ -161,7 +127,7 @@ export function setParameter(scene, name, value) {
 export function setRule(scene, rule) {
   const parameters = { ...given.rules[rule].defaults, ...scene.parameters };
   const neurons = scene.neurons.map((neuron) => ({ ...neuron, state: 0, homeState: 0 }));
-  return { ...scene, rule, parameters, neurons, last: null };
+  return edit(scene, { rule, parameters, neurons });
 }
 
 /**

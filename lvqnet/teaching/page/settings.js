@@ -1,11 +1,11 @@
 // The controls of the rule: which one, its parameters, and the order of the samples.
 
-import { byId, control, fill, h } from "./dom.js";
+import { byId, control, controls, fill, h } from "./dom.js";
 import { given, ruleUses } from "./given.js";
-import { setParameter, setRule } from "./scene.js";
+import { edit, setParameter, setRule } from "./scene.js";
 import { commit, lastPicked, set, state } from "./state.js";
 
-/** @type {import("./given.js").Rule["about"]} */
+/** @type {Rule["about"]} */
 const PARAMETERS = Object.assign({}, ...Object.values(given.rules).map(({ about }) => about), {
   decay: { meaning: "The rate is multiplied by this after each epoch.", most: 1 },
 });
@@ -23,12 +23,25 @@ const SLIDERS = Object.entries(PARAMETERS).map(([name, { meaning, most }]) => {
 });
 
 /**
- * Show a number in a field, unless the user is typing there.
+ * Show a number in a field, unless the user is typing there. A refused entry stays, to be mended.
  * @type {(id: string, value: number) => void}
  */
 export function showNumber(id, value) {
   const field = control(id);
-  if (!field.dataset.typing) field.value = String(value);
+  if (state.past || (!field.dataset.typing && field.defaultValue !== String(value))) {
+    field.value = field.defaultValue = String(value);
+  }
+}
+
+/** Whether a field shows an entry that was refused. If so, say why. */
+export function numberRefused() {
+  const field = controls("input:invalid:not([data-typing])").find(
+    ({ offsetParent, value, defaultValue }) => offsetParent && value !== defaultValue,
+  );
+  if (!field) return false;
+  const wanted = `a number from ${field.min} to ${field.max}`;
+  set({ message: `${field.ariaLabel} must be ${wanted}, got ${field.value || "none"}.` });
+  return true;
 }
 
 /**
@@ -37,17 +50,17 @@ export function showNumber(id, value) {
  */
 export function listenToNumber(id, accept) {
   const field = control(id);
+  field.required = true;
   field.oninput = () => (field.dataset.typing = "yes");
   field.onblur = () => delete field.dataset.typing;
   field.onchange = () => {
     delete field.dataset.typing;
-    if (field.value && field.validity.valid) return accept(field.valueAsNumber);
-    const wanted = `a number from ${field.min} to ${field.max}`;
-    set({ message: `${field.ariaLabel} must be ${wanted}, got ${field.value || "none"}.` });
+    if (field.validity.valid) accept(field.valueAsNumber);
+    else numberRefused();
   };
 }
 
-/** @param {import("./state.js").View} view */
+/** @param {View} view */
 export function drawSettings({ scene }) {
   control("rule").value = scene.rule;
   control("order").value = scene.order;
@@ -67,7 +80,7 @@ export function drawSettings({ scene }) {
   }
 }
 
-/** @type {(scene: import("./scene.js").Scene, gesture?: unknown) => void} */
+/** @type {(scene: Scene, gesture?: unknown) => void} */
 function commitSetting(scene, gesture) {
   commit(scene, { selected: lastPicked() ?? state.selected }, gesture);
 }
@@ -79,7 +92,7 @@ export function listenToSettings() {
     Object.entries(given.rules).map(([value, { title }]) => h("option", { value }, title)),
   );
   rule.onchange = () => commitSetting(setRule(state.scene, rule.value));
-  order.onchange = () => commit({ ...state.scene, order: order.value, last: null });
+  order.onchange = () => commit(edit(state.scene, { order: order.value }));
 
   fill(
     byId("sliders"),

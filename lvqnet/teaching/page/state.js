@@ -1,4 +1,4 @@
-// The page's state, undo and redo, and the one view that every picture is drawn from.
+// The page's state, undo and redo, looking back, and the one view that every picture is drawn from.
 
 import { between } from "./geometry.js";
 import { given } from "./given.js";
@@ -7,15 +7,20 @@ import { add } from "./scene.js";
 import { firstScene, work } from "./storage.js";
 import { canLearn, nextUpdate, rewind, survey } from "./training.js";
 
-/** @import { Item, Neuron, Point, Scene } from "./scene.js" */
-
 const GLIDE_MS = 320;
 const MOST_UNDOS = 500;
+const READ_ONLY = "You are looking back. To change anything, go to the present or on from here.";
 
 export const state = {
+  /** What every part of the page shows. */
   scene: firstScene,
-  past: /** @type {Scene[]} */ ([]),
-  future: /** @type {Scene[]} */ ([]),
+  /**
+   * While the page looks back, `scene` is this moment of this run, and nothing can be changed.
+   * The last moment, one beyond the run's history, is its end.
+   */
+  past: /** @type {{ run: Scene, moment: number } | null} */ (null),
+  undos: /** @type {Scene[]} */ ([]),
+  redos: /** @type {Scene[]} */ ([]),
   tool: /** @type {Item["kind"] | "erase"} */ ("samples"),
   label: 1,
   selected: /** @type {Item | null} */ (null),
@@ -23,10 +28,10 @@ export const state = {
   pointedClass: /** @type {number | null} */ (null),
   /** Where the mouse or the keyboard's cursor is in the plane. */
   probe: /** @type {Point | null} */ (null),
+  /** Whether the probe has moved since the scene changed. If not, the diagram shows the update. */
+  isProbing: false,
   /** Whether a mouse or finger holds something in the plane. Playing waits for it. */
   holding: false,
-  /** The moment of the run's history that is shown instead of the present, if any. */
-  moment: /** @type {number | null} */ (null),
   /** A new object each time that Play is pressed. */
   playing: /** @type {{ hasLearned: boolean } | null} */ (null),
   message: "",
@@ -42,18 +47,34 @@ export function paintWith(paint) {
   painter = paint;
 }
 
+/** The latest work on the lesson, whichever moment is shown. */
+export const present = () => state.past?.run ?? state.scene;
+
 /** @param {Partial<typeof state>} changes */
 export function set(changes = {}) {
+  state.isProbing = "probe" in changes || (state.isProbing && !changes.scene);
   Object.assign(state, changes);
-  work[state.scene.lesson] = state.scene;
+  work[state.scene.lesson] = present();
   painter(view());
 }
 
-/** The changes that end any looking back or replay. */
-export const TO_PRESENT = { moment: null, playing: null };
-
 /** The changes that make sense of a scene with other samples, neurons or classes. */
 export const LET_GO = { selected: null, pointed: null, pointedClass: null, playing: null };
+
+/**
+ * Look back at a moment of the run. Only `toPresent` ends this.
+ * @type {(index: number, playing?: typeof state.playing) => void}
+ */
+export function lookAt(index, playing = null) {
+  const run = present();
+  const moment = Math.max(0, Math.min(index, run.history.length));
+  const scene = { ...rewind(run, moment), bounds: state.scene.bounds };
+  if (scene.edits !== state.scene.edits || !state.past) Object.assign(state, LET_GO);
+  if (moment === run.history.length) playing = null;
+  set({ scene, past: { run, moment }, playing, tool: "samples", message: "" });
+}
+
+export const toPresent = () => set({ ...LET_GO, scene: present(), past: null, message: "" });
 
 /**
  * Go to a new scene, as one action to undo. Commits with the same gesture, such as all those of one
@@ -61,17 +82,11 @@ export const LET_GO = { selected: null, pointed: null, pointedClass: null, playi
  * @type {(scene: Scene, changes?: Partial<typeof state>, gesture?: unknown) => void}
  */
 export function commit(scene, changes = {}, gesture = null) {
+  if (state.past) return set({ message: READ_ONLY });
   const continued = gesture !== null && gesture === lastGesture;
-  const past = continued ? state.past : [...state.past.slice(-MOST_UNDOS), state.scene];
+  const undos = continued ? state.undos : [...state.undos.slice(-MOST_UNDOS), state.scene];
   lastGesture = gesture;
-  set({
-    ...(state.moment !== null && TO_PRESENT),
-    scene,
-    past,
-    future: [],
-    message: "",
-    ...changes,
-  });
+  set({ scene, undos, redos: [], message: "", ...changes });
 }
 
 /**
@@ -84,25 +99,27 @@ export function lastPicked() {
   return last?.picked ? { kind: "samples", index: last.sample } : null;
 }
 
-/** @type {(from: "past" | "future", to: "past" | "future") => void} */
+/** @type {(from: "undos" | "redos", to: "undos" | "redos") => void} */
 function travel(from, to) {
   const scene = state[from].at(-1);
   if (!scene) return;
-  lastGesture = null;
   const stacks = { [from]: state[from].slice(0, -1), [to]: [...state[to], state.scene] };
-  const selected = from === "past" && scene.samples === state.scene.samples ? lastPicked() : null;
-  set({ ...LET_GO, ...stacks, scene, selected, moment: null, message: "" });
+  const selected = from === "undos" && scene.samples === state.scene.samples ? lastPicked() : null;
+  commit(scene, { ...LET_GO, ...stacks, selected });
 }
 
-export const undo = () => travel("past", "future");
-export const redo = () => travel("future", "past");
+export const undo = () => travel("undos", "redos");
+export const redo = () => travel("redos", "undos");
 
 /** The class that new samples and prototypes get. */
 export const chosenClass = () => Math.min(state.label, state.scene.classCount);
 
-/** The sample that the user has picked to go next. */
-export const chosenSample = () =>
-  state.selected?.kind === "samples" ? state.selected.index : undefined;
+/** The sample that goes next: the one that did, in the past, or else one that the user has picked. */
+export function chosenSample() {
+  const { past, selected } = state;
+  if (past) return past.run.history.at(past.moment)?.sample;
+  return selected?.kind === "samples" ? selected.index : undefined;
+}
 
 /**
  * Add what the tool in hand adds.
@@ -116,32 +133,26 @@ export function addAt(at, gesture) {
   } else set({ message: `The playground holds at most ${given.most[tool]} ${tool}.` });
 }
 
-/** The scene that the pictures show: the present one, or an earlier moment of its run. */
-const shownScene = () => (state.moment === null ? state.scene : rewind(state.scene, state.moment));
-
 /** Let the neurons slide to their next places, instead of jumping. */
 export function glide() {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  state.glide = { from: shownScene().neurons, until: performance.now() + GLIDE_MS };
+  state.glide = { from: state.scene.neurons, until: performance.now() + GLIDE_MS };
   requestAnimationFrame(function frame() {
     if (performance.now() < state.glide.until) requestAnimationFrame(frame);
     set();
   });
 }
 
-/** @typedef {ReturnType<typeof view>} View */
-
-function view() {
-  const { selected, pointed, probe, moment } = state;
-  const scene = shownScene();
-  const chosen = moment === null ? chosenSample() : state.scene.history[moment].sample;
+export function view() {
+  const { scene, selected, pointed, probe } = state;
+  const chosen = chosenSample();
   const made = chosen === undefined ? scene.last : null;
   const update = made ?? (canLearn(scene) ? nextUpdate(scene, chosen) : null);
 
   // The input that the network is shown with: what is pointed at, or else the update's sample.
   const pointedSample = pointed?.kind === "samples" ? scene.samples[pointed.index] : undefined;
-  const tried = pointed ? pointedSample?.at : probe;
-  const p = tried ?? (update && scene.samples[update.sample].at);
+  const tried = state.isProbing && !state.playing && (pointed ? pointedSample?.at : probe);
+  const p = tried || (update && scene.samples[update.sample].at);
   const weights = tried || !update ? scene.neurons : update.before;
   const source = tried ? pointed?.index : update?.sample;
   const input = p && { p, weights, sample: source, winner: winner(weights, p), tried: !!tried };

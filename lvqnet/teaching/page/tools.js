@@ -7,9 +7,6 @@ import { erase } from "./pointer.js";
 import { addClass, alter, boundsOf, className, inputName, startFrom } from "./scene.js";
 import { listenToNumber, showNumber } from "./settings.js";
 import { chosenClass, commit, glide, set, state } from "./state.js";
-import { canLearn } from "./training.js";
-
-/** @import { Sample, Scene } from "./scene.js" */
 
 const TOOLS = /** @type {const} */ (["samples", "neurons", "erase"]);
 const HINTS = {
@@ -56,7 +53,6 @@ export function drawTools() {
     }),
   );
   byId("add-class").hidden = scene.classCount >= given.most.classes;
-  control("from-midpoint").disabled = control("from-samples").disabled = !canLearn(scene);
   drawSelection();
 }
 
@@ -76,7 +72,7 @@ export function listenToTools() {
     commit(addClass(state.scene), { label: state.scene.classCount + 1 });
   byId("fit").onclick = () => {
     const { scene } = state;
-    commit({ ...scene, bounds: boundsOf([...scene.samples, ...scene.neurons]) });
+    set({ scene: { ...scene, bounds: boundsOf([...scene.samples, ...scene.neurons]) } });
   };
   for (const where of /** @type {const} */ (["midpoint", "samples"])) {
     byId(`from-${where}`).onclick = () => {

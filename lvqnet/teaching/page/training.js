@@ -4,9 +4,6 @@ import { learn, winner } from "./rules.js";
 import { NO_MOMENTS, boundsOf } from "./scene.js";
 import { draw } from "./twister.js";
 
-/** @import { Scene } from "./scene.js" */
-/** @typedef {ReturnType<typeof learn> & { sample: number, picked: boolean }} Update */
-
 const MOST_MOMENTS = 240;
 const DIVERGED = 1000; // times the longest side of the box around the samples and the start
 
@@ -109,9 +106,10 @@ export function advance(scene, count, chosen, deadline = Infinity) {
 }
 
 /**
- * Return the run as it was at a moment of its history.
- * @type {(scene: Scene, index: number) => Scene}
+ * Return the run as it was at a moment of its history, or as it is if there is no such moment.
+ * @type {(run: Scene, index: number) => Scene}
  */
-export function rewind({ history, bounds }, index) {
-  return { ...history[index].scene, history: history.slice(0, index), bounds };
-}
+export const rewind = (run, index) => ({
+  ...(run.history[index]?.scene ?? run),
+  history: run.history.slice(0, index),
+});

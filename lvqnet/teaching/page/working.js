@@ -5,10 +5,7 @@ import { given, ruleUses } from "./given.js";
 import { classTag, coordinates, number } from "./marks.js";
 import { DECISIONS, RIGHT_AND_WRONG, inWindow, windowEdge } from "./rules.js";
 
-/** @import { Content } from "./dom.js" */
-/** @import { Rival } from "./rules.js" */
-/** @import { Point, Scene } from "./scene.js" */
-/** @typedef {(scene: Scene, update: import("./training.js").Update) => Content} Part */
+/** @typedef {(scene: Scene, update: Update) => Content} Part */
 
 /** @param {Scene} scene */
 const isRightAndWrong = ({ rule }) => given.rules[rule].contenders === RIGHT_AND_WRONG;
@@ -83,13 +80,16 @@ function decideByWindow(scene, update) {
       formula("ε × rate", `= ${number(epsilon)} × ${number(lr)}`, `= ${number(epsilon * lr)}`),
     ];
   }
-  if (!inWindow(rivals, parameters.window)) {
-    return [windowTest(scene, update), h("p", {}, "The sample is outside the window.")];
-  }
-  const [rate] = DECISIONS[scene.rule](rivals, target, { ...parameters, lr: 1 }).rates;
-  const facts = `the nearest is ${first ? "right" : "wrong"} and the next is ${second ? "right" : "wrong"}`;
-  const need = ` This rule needs ${given.rules[scene.rule].needs}.`;
-  return [windowTest(scene, update), h("p", {}, `Inside the window, ${facts}.`, !rate && need)];
+  // The classes may rule out a move too, and then no wider window would help.
+  const tied = rivals.map((rival) => ({ ...rival, d: 1 }));
+  const [rate] = DECISIONS[scene.rule](tied, target, { ...parameters, lr: 1, window: 1 }).rates;
+  const side = inWindow(rivals, parameters.window) ? "inside" : "outside";
+  const facts = `The nearest is ${first ? "right" : "wrong"} and the next is ${second ? "right" : "wrong"}`;
+  const need = rate ? "" : `, but this rule needs ${given.rules[scene.rule].needs}`;
+  return [
+    windowTest(scene, update),
+    h("p", {}, `The sample is ${side} the window. ${facts}${need}.`),
+  ];
 }
 
 /** @type {Part} */
@@ -189,7 +189,7 @@ function fit({ lesson, rule }) {
   fitted.tallest = list.clientHeight;
 }
 
-/** @param {import("./state.js").View} view */
+/** @param {View} view */
 export function drawWorking({ scene, update, made }) {
   fill(byId("working-title"), made ? `Update ${scene.updates}` : "Next update");
   fill(byId("working-caption"), given.rules[scene.rule].title);
