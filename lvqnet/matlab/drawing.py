@@ -18,12 +18,12 @@ from ..checks import matrices
 from ..checks.names import checked_names
 from ..core.arrays import Floats, Ints
 from ..plots import style
-from ..plots.confusion_matrix import plotconfusion
+from ..plots.confusion_matrix import draw_counts
 from ..plots.legends import class_key, key, legend
 from ..plots.lettering import class_labels
-from ..toolbox.encoding import ind2vec, target_classes
+from ..toolbox.encoding import target_classes
 from ..toolbox.record import TrainingRecord
-from .labels import label_vector
+from .results import counts_and_order, label_vector
 
 _MARKERS = {sign: sign for sign in "+o*.xs^v><_|"} | {"square": "s", "d": "D", "diamond": "D"}
 _MARKERS |= {"p": "*", "pentagram": "*", "h": "H", "hexagram": "H"}
@@ -184,7 +184,7 @@ def _scatter(ax: Axes, X: Floats, k: int, marker: str) -> None:
 
 
 def confusionchart(first: ArrayLike, second: ArrayLike | None = None, *options: Any) -> Axes:
-    """Draw a confusion matrix from labels, or from counts. It looks like `plotconfusion`'s.
+    """Draw a confusion matrix from labels, or from counts. The true class is the row.
 
     Parameters
     ----------
@@ -205,16 +205,20 @@ def confusionchart(first: ArrayLike, second: ArrayLike | None = None, *options: 
     """
     if isinstance(second, str):
         second, options = None, (second, *options)
-    titles = [value for name, value in pairwise(options) if str(name).lower() == "title"][:1]
-    if np.ndim(first) == 2 and np.shape(first)[0] == np.shape(first)[1] > 1:
-        S2, counts = np.shape(first)[0], matrices.counts("the counts", np.ravel(first))
-        checks.within_limit("the samples that the counts stand for", [int(counts.sum())])
-        true, given = np.divmod(np.repeat(np.arange(S2**2), counts), S2)
+    title = next((value for name, value in pairwise(options) if str(name).lower() == "title"), "")
+    if np.ndim(first) == 2 and (S2 := np.shape(first)[0]) == np.shape(first)[1] > 1:
+        counts = matrices.counts("the counts", np.ravel(first)).reshape(S2, S2)
         labels = np.arange(1, S2 + 1) if second is None else label_vector("the names", second)
-        names = [label if isinstance(label, str) else f"{label:g}" for label in labels.tolist()]
-        T, Y = ind2vec(true + 1, S2), ind2vec(given + 1, S2)
-        return cast(Axes, plotconfusion(T, Y, *titles, classNames=names))
-    return cast(Axes, plotconfusion(label_vector("t", first), label_vector("y", second), *titles))
+    else:
+        counts, labels = counts_and_order(first, cast(ArrayLike, second))
+        order = np.argsort(labels)
+        counts, labels = counts[np.ix_(order, order)], labels[order]
+    names = [label if isinstance(label, str) else f"{label:g}" for label in labels.tolist()]
+    checked_names("the names", names, len(counts))
+    if not counts.any():
+        raise ValueError("the confusion matrix must count at least one sample, got none")
+    [ax] = draw_counts([counts], names, [str(title)], ("predicted class", "true class"))
+    return ax
 
 
 def plottrainstate(tr: TrainingRecord, *, ax: Axes | None = None) -> Axes:

@@ -1,4 +1,4 @@
-"""Measures of a classification, in the forms that MATLAB gives them."""
+"""Measures of a classification, in MATLAB's forms. Its labels are any numbers, or text."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
+from ..checks import matrices
 from ..core.arrays import Ints
 from ..toolbox import performance
-from .labels import label_vector, number_labels
 
 
 def roc(T: ArrayLike, Y: ArrayLike) -> performance.Roc:
@@ -50,7 +50,7 @@ def confusionmat(t: ArrayLike, y: ArrayLike, *options: Any) -> Ints:
     Parameters
     ----------
     t, y : array_like, shape (Q,)
-        True and given labels: numbers, or text.
+        True and given labels: numbers, or text. A sample with NaN or empty text is left out.
     *options
         ``"Order", labels`` fixes the rows and columns. By default, the labels that occur are
         used: numbers from the lowest up, and text as it first appears.
@@ -73,7 +73,7 @@ def counts_and_order(t: ArrayLike, y: ArrayLike, *options: Any) -> tuple[Ints, N
     """Return both outputs of MATLAB's `confusionmat`: the counts, and the label of each row."""
     if options and (len(options) != 2 or str(options[0]).lower() != "order"):
         raise ValueError(f"confusionmat's only option is 'Order', got {checks.brief(options)}")
-    true, given = label_vector("t", t), label_vector("y", y)
+    true, given = label_vector("t", t, has_gaps=True), label_vector("y", y, has_gaps=True)
     order = label_vector("Order", options[1]) if options else true[:0]
     if len(true) != len(given):
         raise ValueError(
@@ -82,13 +82,36 @@ def counts_and_order(t: ArrayLike, y: ArrayLike, *options: Any) -> tuple[Ints, N
     if not true.dtype.kind == given.dtype.kind == order.dtype.kind:
         raise ValueError("the labels must be all numbers or all text, got some of each")
     labels = np.concatenate([order, true, given])
-    numbers = number_labels(labels)
+    is_known = labels != "" if labels.dtype.kind == "U" else ~np.isnan(labels)
+    numbers = np.full(len(labels), -1)
+    numbers[is_known] = number_labels(labels[is_known])
     chosen, rows, columns = np.split(numbers, [len(order), len(order) + len(true)])
     count = int(numbers.max()) + 1
     checks.within_limit("the confusion matrix", (count, count), 25_000_000)
-    counts = np.bincount(rows * count + columns, minlength=count**2).reshape(count, count)
+    cells = (rows * count + columns)[(rows >= 0) & (columns >= 0)]
+    counts = np.bincount(cells, minlength=count**2).reshape(count, count)
     if options and sorted(chosen) != list(range(count)):
         raise ValueError(f"Order must list each label once, got {checks.brief(options[1])}")
     if options:
         return counts[np.ix_(chosen, chosen)], order
-    return counts, labels[np.unique(numbers, return_index=True)[1]]
+    return counts, labels[is_known][np.unique(numbers[is_known], return_index=True)[1]]
+
+
+def label_vector(name: str, value: Any, has_gaps: bool = False) -> NDArray[Any]:
+    """Check a vector with one label for each sample. The labels are all text, or all numbers."""
+    cells = np.asarray(value, object)
+    if cells.size == 0 or cells.size != max(cells.shape, default=1):
+        raise ValueError(
+            f"{name} must hold one label for each sample, got shape {checks.size(cells.shape)}. "
+            "For target or output columns, pass vec2ind of them"
+        )
+    if all(isinstance(cell, str) for cell in cells.flat):
+        return cells.ravel().astype(str)
+    labels = matrices.vector(name, value)
+    return labels if has_gaps else matrices.require_finite(name, labels[None]).ravel()
+
+
+def number_labels(labels: NDArray[Any]) -> Ints:
+    """Number the different labels from 0: numbers by size, and text by first appearance."""
+    _, first, numbers = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[numbers] if labels.dtype.kind == "U" else numbers

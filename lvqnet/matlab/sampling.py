@@ -12,7 +12,7 @@ from .. import checks
 from ..checks import matrices
 from ..core.arrays import Floats
 from ..random.stream import rand, randn, randperm, rng, shape_of
-from .labels import label_vector, number_labels
+from .results import label_vector, number_labels
 
 
 def randi(imax: ArrayLike, *sizes: Any) -> Any:

@@ -65,16 +65,28 @@ def plotconfusion(
     sets, names = classified([(one.T, one.Y) for one in given], classNames)
     checks.within_limit("the confusion matrix", (len(names), len(names)), _MOST_CELLS)
     classes = np.array(list(names))
-    labels = shortened(list(names.values()), 1)
     counts = [_counts(targets, outputs, classes) for targets, outputs in sets]
-    cell = _cell_size(len(classes), max(int(cm.max()) for cm in counts))
+    titles, axis_names = [one.title for one in given], ("target class", "output class")
+    return one_or_array(draw_counts(counts, list(names.values()), titles, axis_names, ax))
 
-    grid, names_room = cell * (len(classes) + 1.5), widest([*labels, "no class"])
+
+def draw_counts(
+    counts: list[Ints],
+    names: list[str],
+    titles: list[str],
+    axis_names: tuple[str, str],
+    ax: Axes | Sequence[Axes] | None = None,
+) -> list[Axes]:
+    """Draw each matrix as it lies. `axis_names` say what its columns and its rows are."""
+    labels = shortened(names, 1)
+    cell = _cell_size(len(names), max(int(cm.max()) for cm in counts))
+    grid, names_room = cell * (len(names) + 1.5), widest([*labels, "no class"])
     side = max(4.2, style.inches(grid + 5) * min(1, 60 / grid) + style.inches(names_room))
-    panels = panels_for(len(sets), ax, side, side)
-    for panel, cm, one in zip(panels, counts, given, strict=True):
-        _draw(panel, cm, labels, one.title, cell)
-    return one_or_array(panels)
+    panels = panels_for(len(counts), ax, side, side)
+    for panel, cm, title in zip(panels, counts, titles, strict=True):
+        panel.set(xlabel=axis_names[0], ylabel=axis_names[1])
+        _draw(panel, cm, labels, title, cell)
+    return panels
 
 
 def _counts(targets: Ints, outputs: Ints, classes: Ints) -> Ints:
@@ -116,7 +128,6 @@ def _draw(ax: Axes, cm: Ints, labels: list[str], title: str, cell: float) -> Non
     ax.set_xticks(list(columns), list(columns.values()), **font, **(slant if is_wide else {}))
     ax.set_yticks(list(lines), list(lines.values()), **font)
     ax.set(xlim=(0.5, S2 + 0.5 + margin), ylim=(rows + 0.5 + margin, 0.5), frame_on=False)
-    ax.set(xlabel="target class", ylabel="output class")
     ax.tick_params(length=0)
     ax.grid(False)
     score = f"{right} of {Q} right ({right / Q:.1%})"

@@ -139,6 +139,14 @@ class _InputSettings(_View):
         if name != "processFcns":
             raise AttributeError(f"{self._title}.{name} is read-only: it comes from the samples")
         functions = [value] if isinstance(value, str) else value
+        if isinstance(functions, list | tuple) and "removeconstantrows" in functions:
+            if (ranges := self._holder.inputRange) is None or (ranges[:, 0] == ranges[:, 1]).any():
+                raise ValueError(
+                    f"{self._title}.processFcns can list 'removeconstantrows' only for a network "
+                    "that is sized, and has no constant input. Leave it out: such an input adds "
+                    "the same to every distance, so it decides no class"
+                )
+            functions = [name for name in functions if name != "removeconstantrows"]
         if not isinstance(functions, list | tuple) or len(functions) > 1:
             raise ValueError(
                 f"{self._title}.processFcns must list 'mapminmax' or 'mapstd' alone, or be empty, "

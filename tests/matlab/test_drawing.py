@@ -4,7 +4,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from lvqnet.matlab import ind2vec, iris_dataset, ploterrhist, plotpv, plottrainstate, plotvec
+from lvqnet.matlab import (
+    confusionchart,
+    ind2vec,
+    iris_dataset,
+    ploterrhist,
+    plotpv,
+    plottrainstate,
+    plotvec,
+)
 
 X = np.array([[0.0, 1, 2], [5, 3, 4]])
 
@@ -92,3 +100,12 @@ def test_bad_arguments_open_no_figure(plot, arguments, words):
     with pytest.raises((ValueError, TypeError), match=words):
         plot(*arguments)
     assert plt.get_fignums() == []
+
+
+@pytest.mark.parametrize(
+    "arguments", [([0, 0, 0, 5], [0, 5, 5, 5]), ([*"bbba"], [*"baaa"]), ([[1, 2], [0, 1]],)]
+)
+def test_confusionchart_has_the_true_class_in_rows(arguments):
+    ax = confusionchart(*arguments)
+    expected = [[1, 0], [2, 1]] if arguments[0][0] == "b" else [[1, 2], [0, 1]]
+    assert (ax.get_ylabel(), ax.images[0].get_array().tolist()) == ("true class", expected)

@@ -81,6 +81,20 @@ def test_confusionmat():
     assert ordered.tolist() == [[1, 0, 0], [0, 0, 0], [1, 0, 1]]
 
 
+def test_confusionmat_leaves_out_samples_without_a_label():
+    assert m.confusionmat([1, np.nan, 2, 2], [1, 1, np.nan, 1]).tolist() == [[1, 0], [1, 0]]
+    assert m.confusionmat(["a", "", "b"], ["b", "b", "b"]).tolist() == [[0, 1], [0, 1]]
+
+
+def test_removeconstantrows_is_accepted_only_where_it_removes_nothing():
+    both = ["removeconstantrows", "mapminmax"]
+    (net := m.newlvq([[0, 1], [2, 5]], 2)).inputs[1].processFcns = both
+    assert net.processFcn == "mapminmax"
+    for net in m.lvqnet(), m.newlvq([[0, 1], [2, 2]], 2):
+        with pytest.raises(ValueError, match=r"removeconstantrows.*Leave it out"):
+            net.inputs[1].processFcns = both
+
+
 def test_sparse_targets():
     T = scipy.sparse.csc_matrix([[1, 0], [0, 1]])
     assert m.full(T).tolist() == [[1, 0], [0, 1]]

@@ -92,7 +92,7 @@ def test_a_mask_of_nan_leaves_samples_out():
     [
         (([1, 2], [1]), {}, "one column or label for each sample"),
         ((np.eye(2), np.eye(3, 2)), {}, "T has 2, Y has 3"),
-        ((np.eye(2), [1, 3]), {}, "from 1 to 2, but position 1 has 3"),
+        ((np.eye(2), [1, 3]), {}, "from 1 to 2.*position 1.*has 3"),
         (([1, 2], [1, np.nan]), {}, "Y must be finite"),
         (([0, 2], [0, 1.5]), {}, "whole numbers or text, got 1.5"),
         ((["a", "b"], [1, 2]), {}, "classNames must be given"),
