@@ -3,6 +3,7 @@
 import argparse
 import codecs
 import os
+import re
 from pathlib import Path
 
 from ..octave.launch import run_octave
@@ -27,11 +28,20 @@ def declare_run(parser: argparse.ArgumentParser) -> None:
         "--figures", type=Path, metavar="DIR", help="save the figures there instead of showing them"
     )
     add("--encoding", metavar="E", help="of the scripts, such as gbk or cp1252 (default: detected)")
+    add(
+        "--map",
+        action="append",
+        default=[],
+        metavar="THEIRS=OURS",
+        help=r"read a folder that the scripts name as one of this computer, as in 'C:\thesis=.'; "
+        "may repeat",
+    )
 
 
 def run_run(arguments: argparse.Namespace) -> int:
     """Check the arguments before any script runs, and then start Octave."""
     scripts = [_script(name) for name in arguments.scripts]
+    maps = [_map(text) for text in arguments.map]
     if arguments.encoding is not None:
         try:
             codecs.lookup(arguments.encoding)
@@ -44,7 +54,17 @@ def run_run(arguments: argparse.Namespace) -> int:
         scripts.insert(0, _EXAMPLE)
     if arguments.figures is not None:
         os.makedirs(arguments.figures, exist_ok=True)
-    return run_octave(scripts, arguments.figures, arguments.encoding)
+    return run_octave(scripts, arguments.figures, arguments.encoding, maps)
+
+
+def _map(text: str) -> tuple[str, str]:
+    theirs, _, ours = text.partition("=")
+    # A shell takes the backslashes out of a path that is not in quotes, which leaves C:thesis.
+    if not theirs or not ours or re.match(r"[A-Za-z]:[^\\/]", theirs):
+        raise ValueError(rf"--map must be such as 'C:\thesis=.', in quotes, got {text}")
+    if not os.path.isdir(folder := os.path.abspath(os.path.expanduser(ours))):
+        raise FileNotFoundError(f"--map {text}: there is no folder {ours}")
+    return theirs + "\\" * theirs.endswith(":"), folder
 
 
 def _script(name: str) -> Path:

@@ -1,6 +1,5 @@
-"""A script's files: finding them, and never losing a network that MATLAB saved."""
+"""Saving, loading, moving and deleting a script's files. No network that MATLAB saved is lost."""
 
-import glob
 import os
 import re
 import shutil
@@ -15,12 +14,8 @@ from ..matfiles import matlab_objects, own_format
 from ..matfiles.variables import HEADER_BYTES, is_mat_file, variables_in
 from ..safe_writing import write_file
 from ..toolbox.network import Network
+from .paths import located, matches
 
-ON_A_DRIVE = r"\b[A-Za-z]:[\\/](?!/)"
-DRIVE_ADVICE = (
-    "a path such as C:\\data exists only on Windows. Put the files beside the script, and take "
-    "the drive and its folders out of the path."
-)
 # How a nameless 1 x 1 array starts in a MAT file: its flags with its class, its size and its name.
 _HANDLE, _CELL_OF_ONE = (struct.pack("<10I", 6, 8, kind, 0, 5, 8, 1, 1, 1, 0) for kind in (16, 1))
 _COMPRESSED = 15
@@ -29,30 +24,6 @@ _VERSION = slice(124, HEADER_BYTES)  # where the header has the version and the 
 
 class Note(UserWarning):
     """What the user must see even if the script has switched warnings off, as many do."""
-
-
-def located(name: Any, *extensions: str) -> Path:
-    """Return the file that a script means. Most scripts were written on Windows.
-
-    So a backslash separates folders, and letter case counts only if two files differ in it alone.
-    A name without an extension gets the first with which the file exists, or else the first.
-    """
-    if not isinstance(name, str) or not name:
-        raise TypeError(f"the file's name must be text, got {checks.brief(name)}")
-    if os.name != "nt" and re.match(ON_A_DRIVE, name):
-        raise ValueError(f"cannot use {name}: {DRIVE_ADVICE}")
-    path = Path(name.replace("\\", "/")).expanduser()
-    choices = [Path(f"{path}{extension}") for extension in extensions if not path.suffix] or [path]
-    found = (_in_any_case(choice) for choice in choices)
-    return next((each for each in found if each.exists()), _in_any_case(choices[0]))
-
-
-def _in_any_case(path: Path) -> Path:
-    if path.exists() or path.parent == path:
-        return path
-    folder = _in_any_case(path.parent)
-    alike = [each for each in folder.glob("*") if each.name.lower() == path.name.lower()]
-    return alike[0] if len(alike) == 1 else folder / path.name
 
 
 def new_file(folder: Path, stem: str, suffix: str, first: int = 1) -> Path:
@@ -98,15 +69,10 @@ def _stays(path: Path) -> bool:
     return stays
 
 
-def _matches(name: Any) -> list[Path]:
-    path = located(name)
-    return [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))
-
-
 def delete(*names: Any) -> None:
     """Delete the files that these names or patterns mean."""
     for name in names:
-        if not (paths := [path for path in _matches(name) if not path.is_dir()]):
+        if not (paths := [path for path in matches(located(name)) if not path.is_dir()]):
             checks.warn(f"delete: there is no file {name}")
         for path in paths:
             if not _stays(path):
@@ -125,7 +91,8 @@ def movefile(source: Any, target: Any = ".", *_: Any) -> None:
 
 
 def _transfer_all(moves: bool, source: Any, target: Any) -> None:
-    if not (paths := _matches(source)):
+    names = source if isinstance(source, list) else [source]  # Octave's `pkg` passes a cell
+    if not (paths := [path for name in names for path in matches(located(name))]):
         raise FileNotFoundError(f"there is no file {source}")
     goal = located(target)
     if "*" in source or target.endswith(("/", "\\")):
@@ -176,7 +143,7 @@ def file_to_load(scratch: Path, name: Any) -> str:
     The networks of older MATLAB releases hold function handles, at which Octave gives up. A handle
     is stored just like a cell with one entry, so the copy calls it that.
     """
-    path = located(name, ".mat", "")
+    path = located(name, ".mat", "", search=True)
     if not _may_hold_matlab_network(path):
         return str(path)
     try:

@@ -15,7 +15,7 @@ from .. import checks, matlab
 from ..matlab.not_offered import is_placeholder
 from ..matlab.results import counts_and_order
 from .values import as_column, plain, record_from
-from .wire import Sparse
+from .wire import CellArray, Sparse
 
 Function = Callable[..., Any]
 
@@ -72,6 +72,8 @@ def _train(train: Function, net: Any, P: Any = None, T: Any = None, *more: Any) 
 
 
 def _sim(sim: Function, net: Any, P: Any = None, *more: Any) -> Any:
+    if isinstance(P, CellArray) and P.shape[0] == 1:  # a sequence, whose steps are independent
+        return [sim(net, step, *more) for step in P]
     if not more:
         return sim(net, P)
     return _sim_with_targets(sim, net, P, *more)

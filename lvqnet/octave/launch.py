@@ -6,10 +6,13 @@ import os
 import select
 import shutil
 import signal
+import struct
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 _START = Path(__file__).with_name("m") / "bridge" / "lvqnet_start.m"
@@ -21,41 +24,55 @@ _HOW_TO_INSTALL = (
 )
 # The server imports what this process would, and never a file from the script's folder.
 _SERVER = (
-    "import sys; sys.path[:] = sys.argv[1:]; "
+    "import os, sys; sys.path[:] = os.environ['LVQNET_IMPORTS'].splitlines(); "
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
     "from lvqnet.octave.server import serve; serve()"
 )
 _PR_SET_PDEATHSIG = 1
 _PATIENCE = 2  # seconds; a program that the script started in the background may go on
+_EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000  # from Windows' winnt.h
 
 
-def run_octave(scripts: Sequence[Path], figures: Path | None, encoding: str | None) -> int:
+def run_octave(
+    scripts: Sequence[Path],
+    figures: Path | None,
+    encoding: str | None,
+    maps: Sequence[tuple[str, str]] = (),
+) -> int:
     """Run the scripts in one workspace, or open the prompt if there are none. Return the status."""
-    octave = shutil.which("octave") or shutil.which("octave-cli")
-    if octave is None:
+    if not (found := shutil.which("octave") or shutil.which("octave-cli")):
         raise RuntimeError(_HOW_TO_INSTALL)
-    command = [
-        os.path.abspath(octave),
-        "--norc",
-        "--quiet",
-        "--no-gui" if _has_display() else "--no-window-system",
-    ]
+    octave = Path(found).absolute()
+    command = [str(octave), "--norc", "--quiet"]
+    command += ["--no-gui" if _has_display() else "--no-window-system"]
     command += ["--no-history" if scripts else "--persist", str(_START)]
+    scratch = tempfile.TemporaryDirectory(prefix="lvqnet-", ignore_cleanup_errors=True)
     settings = {
         "scripts": [os.path.abspath(script) for script in scripts],
         "folder": os.getcwd(),
         "figures": figures and os.path.abspath(figures),
         "encoding": encoding,
+        "maps": maps,
+        "scratch": scratch.name,
     }
-    server = [sys.executable, "-c", _SERVER, *map(os.path.abspath, sys.path)]
-    environment = {"LVQNET_SERVER": "\n".join(server), "LVQNET_RUN": json.dumps(settings)}
+    environment = {
+        **os.environ,
+        **(launcher_environment(octave) if sys.platform == "win32" else {}),
+        "LVQNET_SERVER": "\n".join([sys.executable, "-c", _SERVER]),
+        # Not as arguments: on Windows, Octave garbles one that ends in a backslash.
+        "LVQNET_IMPORTS": "\n".join(map(os.path.abspath, sys.path)),
+        "LVQNET_RUN": json.dumps(settings),
+        "LVQNET_HAS_DISPLAY": str(_has_display()),
+        "LVQNET_HAS_TERMINAL": str(os.isatty(0)),
+    }
     with (
+        scratch,
         _until_all_have_ended() as inherited,
         subprocess.Popen(
             command,
             pass_fds=inherited,
             cwd=_START.parent,  # so that none of the user's files can disturb the start
-            env=os.environ | environment,
+            env=environment,
             preexec_fn=_die_with_parent if sys.platform == "linux" else None,
         ) as process,
     ):
@@ -63,6 +80,15 @@ def run_octave(scripts: Sequence[Path], figures: Path | None, encoding: str | No
     if status < 0:
         raise RuntimeError(f"Octave was ended by signal {-status}")
     return status
+
+
+def launcher_environment(octave: Path) -> dict[str, str]:
+    """Return what Octave's launcher sets on Windows. We avoid it, as its status is always 0."""
+    system = octave.parent.parent  # mingw64
+    folders = [octave.parent, system.parent / "usr" / "bin", *system.glob("qt[56]/bin")]
+    path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
+    plugins = os.pathsep.join(map(str, system.glob("qt[56]/plugins")))
+    return {"PATH": path, "GS": "gs.exe"} | ({"QT_PLUGIN_PATH": plugins} if plugins else {})
 
 
 def _has_display() -> bool:
@@ -79,7 +105,15 @@ def _die_with_parent() -> None:
 def _until_all_have_ended() -> Iterator[list[int]]:
     """Yield a pipe's end for Octave and its server to inherit. On leaving, wait until it closes."""
     if sys.platform == "win32":
+        # octave.exe only starts the real Octave, so a job ends the whole tree along with us.
+        kernel = ctypes.WinDLL("kernel32")
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        limits = struct.Struct("16xI124x")  # of the structure, only its flags are set
+        set_limits = partial(kernel.SetInformationJobObject, job, _EXTENDED_LIMITS)
+        set_limits(limits.pack(_KILL_ON_JOB_CLOSE), limits.size)
+        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(kernel.GetCurrentProcess()))
         yield []
+        set_limits(limits.pack(0), limits.size)  # after a normal end, what the script opened stays
         return
     ours, theirs = os.pipe()
     try:

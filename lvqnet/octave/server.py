@@ -8,7 +8,6 @@ first, and then one RESULT or ERROR.
 
 import io
 import os
-import select
 import signal
 import sys
 import threading
@@ -26,7 +25,6 @@ from ..core.arrays import Floats
 from ..text.dialect import speaking
 from . import functions, wire
 from .files import Note
-from .messages import explained
 from .session import Session
 from .values import is_report, plain
 
@@ -47,7 +45,7 @@ def serve() -> NoReturn:
         signal.pthread_sigmask(signal.SIG_SETMASK, [])  # Octave hands its blocked signals down
         for number in signal.SIGHUP, signal.SIGTERM:
             signal.signal(number, lambda *_: sys.exit(1))  # so that the scratch folder is removed
-        threading.Thread(target=_end_with_octave, args=(requests, session), daemon=True).start()
+        threading.Thread(target=_end_with_octave, args=(os.getppid(), session), daemon=True).start()
     try:
         server = _Server(replies, session)
         while len(count := requests.read(8)) == 8:
@@ -59,16 +57,23 @@ def serve() -> NoReturn:
     os._exit(0)
 
 
-def _end_with_octave(requests: BinaryIO, session: Session) -> None:
-    """Wait for the pipe to close. As a thread, this sees it even during a long training run."""
-    watch = select.poll()
-    watch.register(requests, select.POLLHUP)
-    watch.poll()
+def _end_with_octave(octave: int, session: Session) -> None:
+    """Wait for Octave to end. As a thread, this sees it even during a long training run."""
+    while os.getppid() == octave:  # on macOS, polling the pipe cannot tell data from a hang-up
+        time.sleep(0.05)
     # The present call may tidy up after itself, and `serve` then ends.
     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
     time.sleep(1)
     session.close()
     os._exit(0)
+
+
+def _explained(function: str, error: BaseException) -> str:
+    """Return the message for a call that failed. As in Octave, the function's name comes first."""
+    if isinstance(error, KeyboardInterrupt):
+        return "interrupted"
+    text = str(error) or repr(error)
+    return text if function.startswith("lvqnet_") else f"{function}: {text}"
 
 
 def _status_of(function: functions.Function, *arguments: Any) -> tuple[bool, str, str]:
@@ -107,7 +112,7 @@ class _Server:
         warnings.showwarning = self._warn
         signal.signal(signal.SIGINT, self._interrupt)
 
-    def _warn(self, message: Warning | str, *_: object) -> None:
+    def _warn(self, message: Warning | str, *_: Any, **__: Any) -> None:
         if isinstance(message, Note):
             self._send(PRINT, 2, f"lvqnet: note: {message}\n")
         else:
@@ -128,18 +133,21 @@ class _Server:
         nargout, used = map(int, request[:2].tolist())
         heading, at = wire.decode(request, 2)
         name, _, folder = heading.partition(" ")
+        called = name
         try:
             self._is_working = True
             self._session.draws.catch_up(used)
             if folder != self._folder:
                 os.chdir(folder)
                 self._folder = folder
-            outputs = self._outputs(name, nargout, wire.decode(request, at)[0])
+            arguments = wire.decode(request, at)[0]
+            called = arguments[0] if name == "lvqnet_intercept" else name
+            outputs = self._outputs(name, nargout, arguments)
             self._is_working = False
             self._send(RESULT, *outputs)
         except (Exception, KeyboardInterrupt) as error:
             self._is_working = False
-            self._send(ERROR, explained(name, error))
+            self._send(ERROR, _explained(called, error))
 
     def _outputs(self, name: str, nargout: int, arguments: list[Any]) -> list[Any]:
         function = self._services.get(name) or functions.for_scripts(name)

@@ -1,23 +1,25 @@
 """One run of `lvqnet run`: its settings, its scratch folder, and what the .m side may ask for."""
 
+import copy
 import inspect
 import json
 import os
 import shutil
-import tempfile
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .. import matlab
+from ..core.arrays import Floats
 from ..matfiles import own_format
 from ..matlab.not_offered import advice_for
-from . import figures, files, messages, properties, workbooks
-from .draws import DrawsAhead
+from ..random.stream import stream_for
+from . import figures, files, paths, properties, workbooks
 from .functions import Function
-from .scripts import copy_for_octave
-from .stubs import write_stubs
+from .intercepts import INTERCEPTS, intercept
+from .scripts import copy_for_octave, failure_report
+from .stubs import write_builtins, write_stubs
 
 # What scripts call besides `lvqnet.matlab`, and Python does in Octave's place.
 _FILE_FUNCTIONS: dict[str, Function] = {
@@ -27,10 +29,41 @@ _FILE_FUNCTIONS: dict[str, Function] = {
     "readmatrix": workbooks.readmatrix,
     "xlswrite": workbooks.xlswrite,
 }
+_BATCH = 2048  # random numbers
 
 
 def _help(name: str) -> str | None:
+    if name not in _FILE_FUNCTIONS and name not in dir(matlab):
+        return f"{name} takes the arguments that it takes in MATLAB."
     return inspect.getdoc(_FILE_FUNCTIONS.get(name) or getattr(matlab, name))
+
+
+class DrawsAhead:
+    """Lends Octave the stream's next numbers, and later draws as many as Octave has used.
+
+    Every request reports that count first. So the stream is always where it would be if each
+    number had been drawn by itself.
+    """
+
+    _function = "rand"
+
+    def lend(self, function: str) -> Floats:
+        """Return the next numbers of "rand" or "randn", and leave the stream as it is."""
+        self._function = function
+        return self._draw(copy.deepcopy(self._source()), _BATCH)
+
+    def catch_up(self, used: int) -> None:
+        """Move the stream past the numbers that Octave has used since `lend`."""
+        if used:
+            self._draw(self._source(), used)
+
+    def _source(self) -> Any:
+        shared: Any = stream_for(None)
+        return shared.source(self._function)
+
+    def _draw(self, source: Any, count: int) -> Floats:
+        numbers: Floats = (source.random if self._function == "rand" else source.normal)(count)
+        return numbers
 
 
 @dataclass
@@ -41,14 +74,16 @@ class Session:
     folder: str  # where the command was given
     figures: str | None
     encoding: str | None
+    scratch: Path
     draws: DrawsAhead = field(default_factory=DrawsAhead)
-    scratch: Path = field(default_factory=lambda: Path(tempfile.mkdtemp(prefix="lvqnet-")))
     copies: int = 0
 
     @classmethod
     def from_environment(cls) -> "Session":
         """Read the arguments that `launch` has passed on."""
-        return cls(**json.loads(os.environ["LVQNET_RUN"]))
+        settings = json.loads(os.environ["LVQNET_RUN"])
+        paths.maps[:], paths.search_path[:] = settings.pop("maps"), [Path(settings["folder"])]
+        return cls(scratch=Path(settings.pop("scratch")), **settings)
 
     def close(self) -> None:
         """Remove the scratch folder."""
@@ -59,7 +94,7 @@ class Session:
         return _FILE_FUNCTIONS | {
             "lvqnet_settings": self._settings,
             "lvqnet_copy_script": self._copy_script,
-            "lvqnet_failure_report": messages.failure_report,
+            "lvqnet_failure_report": failure_report,
             "lvqnet_advice": advice_for,
             "lvqnet_help": _help,
             "lvqnet_lend": self.draws.lend,
@@ -70,8 +105,8 @@ class Session:
             "lvqnet_from_struct": lambda struct, file: (files.network_in(struct, file),),
             "lvqnet_file_to_load": partial(files.file_to_load, self.scratch),
             "lvqnet_finish_save": files.finish_save,
-            "lvqnet_protect": lambda name: files.protect(files.located(name)),
-            "lvqnet_delete": files.delete,
+            "lvqnet_intercept": intercept,
+            "lvqnet_builtins": self._builtins,
             "lvqnet_picture": self._picture,
             "lvqnet_groups": figures.groups,
             "lvqnet_figure_file": self._figure_file,
@@ -84,16 +119,23 @@ class Session:
             "folder": self.folder,
             "saves_figures": self.figures is not None,
             "scratch": str(self.scratch),
+            "intercepted": list(INTERCEPTS),
         }
 
+    def _builtins(self, *names: str) -> str:
+        """Return a new folder, as Octave would not notice new files in one that it has read."""
+        self.copies += 1
+        write_builtins(folder := self.scratch / f"builtins_{self.copies}", names)
+        return str(folder)
+
     def _copy_script(self, name: str) -> tuple[str, str, list[str]]:
-        """Return the script's full path, the path of its copy, and the words that it uses."""
-        if not (script := files.located(name, ".m").absolute()).is_file():
+        """Return the script's full path, the path of its copy, and the functions that it calls."""
+        if not (script := paths.located(name, ".m", search=True).absolute()).is_file():
             raise FileNotFoundError(f"there is no script {name}")
         self.copies += 1
-        copy = self.scratch / f"script_{self.copies}" / f"lvqnet_script_{self.copies}.m"
-        copy.parent.mkdir()
-        return str(script), str(copy), copy_for_octave(script, copy, self.encoding)
+        file = self.scratch / f"script_{self.copies}" / f"lvqnet_script_{self.copies}.m"
+        file.parent.mkdir()
+        return str(script), str(file), copy_for_octave(script, file, self.encoding)
 
     def _picture(self, name: str, *arguments: Any) -> str:
         figures.draw(path := files.new_file(self.scratch, "picture", ".png"), name, *arguments)

@@ -17,6 +17,7 @@ from ..matfiles import own_format
 from ..toolbox.network import Network, without_record
 
 DOUBLE, LOGICAL, CHAR, UINT8, CELL, STRUCT, SPARSE, NETWORK = range(1, 9)
+_AS_BYTES = "surrogateescape"  # so that a file's name crosses unchanged, even if it is not UTF-8
 _MOST_MADE_DENSE = 10_000_000  # entries; a smaller sparse matrix is not worth importing SciPy for
 
 
@@ -46,7 +47,7 @@ def _pieces(value: Any) -> Iterator[Any]:
     if value is None:
         yield _head(DOUBLE, (0, 0))
     elif isinstance(value, str):
-        text = np.frombuffer(value.encode(errors="replace"), np.uint8)
+        text = np.frombuffer(value.encode(errors=_AS_BYTES), np.uint8)
         yield from (_head(CHAR, (min(len(text), 1), len(text))), text)
     elif isinstance(value, Sparse):
         rows, columns = value.matrix.nonzero()
@@ -70,7 +71,12 @@ def _pieces(value: Any) -> Iterator[Any]:
 
 def _array_pieces(array: Any) -> Iterator[Any]:
     entries = array.ravel(order="F")
-    if array.dtype.kind in "OU":
+    if names := array.dtype.names:
+        yield _head(STRUCT, (len(entries), 1))
+        yield from _pieces([list(names), [value for row in entries.tolist() for value in row]])
+    elif array.dtype == "S1":
+        yield from (_head(CHAR, array.shape), entries.view(np.uint8))
+    elif array.dtype.kind in "OU":
         yield _head(CELL, array.shape)
         for entry in entries:
             yield from _pieces(entry)
@@ -106,7 +112,7 @@ def decode(message: Floats, at: int = 0) -> tuple[Any, int]:
         return _network_in(message[start:end].tobytes()), end
     array = message[start:end].reshape(shape, order="F")
     if kind == CHAR:
-        lines = [line.tobytes().decode(errors="replace") for line in array.astype(np.uint8)]
+        lines = [line.tobytes().decode(errors=_AS_BYTES) for line in array.astype(np.uint8)]
         return [line.rstrip() for line in lines] if len(lines) > 1 else "".join(lines), end
     return array if kind == DOUBLE else array.astype(bool if kind == LOGICAL else np.uint8), end
 

@@ -16,7 +16,8 @@ from .. import checks
 from ..safe_writing import write_file
 from ..tablefiles.text import TextFile, encoding_of, open_text
 from ..tablefiles.workbooks import Formula, Workbook, is_workbook, require_within_limit
-from .files import keep_copy, located
+from .files import keep_copy
+from .paths import located
 from .wire import CellArray
 
 _EXTENSIONS = (".xls", ".xlsx", ".xlsm", ".csv", ".txt", ".dat")
@@ -119,7 +120,7 @@ def _cells(
     name: Any, sheet: Any, block: _Range, delimiter: str | None = None, as_excel: bool = False
 ) -> Any:
     """Return a block of a workbook or a text file. An empty cell is "", and a date is text."""
-    if not (path := located(name, *_EXTENSIONS)).is_file():
+    if not (path := located(name, *_EXTENSIONS, search=True)).is_file():
         raise FileNotFoundError(f"there is no file {path}")
     rows = _sheet_rows(path, sheet) if is_workbook(path) else _text_rows(path, delimiter, as_excel)
     shape = max(len(rows), block.rows.stop or 0), max([*map(len, rows), block.columns.stop or 0])
@@ -191,9 +192,27 @@ def readmatrix(name: Any, *options: Any) -> Any:
         return numbers
     header = given.get("numheaderlines", np.nonzero(~is_text)[0].min(initial=len(cells)))
     kept = np.arange(checks.whole("NumHeaderLines", header), used_rows.stop)
-    if not located(name, *_EXTENSIONS).suffix.lower().startswith(".xls"):
+    if not is_workbook(located(name, *_EXTENSIONS, search=True)):
         kept = kept[(cells[kept] != "").any(axis=1)]  # a text file's empty lines are skipped
     return numbers[kept]
+
+
+def importdata(path: Path) -> Any:
+    """Return a workbook's numbers; if it has text too, a struct; for several sheets, one each."""
+    found: dict[str, dict[str, Any]] = {}
+    for title in Workbook(path).names:
+        numbers, text, _ = xlsread(str(path), title)
+        parts = {"data": numbers, "textdata": text}
+        if numbers.size and text.shape[1] == numbers.shape[1]:
+            parts["colheaders"] = text[-1:]
+        elif numbers.size and len(text) == len(numbers):
+            parts["rowheaders"] = text[:, -1:]
+        for field, part in parts.items():
+            if part.size:
+                found.setdefault(field, {})[re.sub(r"\W", "", title)] = part
+    is_one_sheet = len({title for sheets in found.values() for title in sheets}) == 1
+    result = {name: next(iter(x.values())) if is_one_sheet else x for name, x in found.items()}
+    return next(iter(result.values())) if len(result) == 1 else result
 
 
 # Writing

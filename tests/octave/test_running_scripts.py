@@ -27,6 +27,8 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
         (["window.mlapp"], "program with a window"),
         (["window.fig"], "program with a window"),
         (["a.m", "--encoding", "klingon"], "such as gbk"),
+        (["a.m", "--map", "C:thesis=."], "in quotes"),
+        (["a.m", "--map", r"C:\thesis=gone"], "no folder gone"),
     ],
 )
 def test_refusals_before_octave_starts(arguments, message, monkeypatch, capsys):
@@ -86,12 +88,12 @@ end"""
     write("two/random.py", "raise SystemExit")
     write("last.m", "function last\nhelper();\nfunction helper\nhidden();\n")
     write("private/hidden.m", "function hidden\ndisp('a function file');\n")
-    result = run("第一 章/it's one.m", "two/train", typed="\n42\n")
+    result = run("第一 章/it's one.m", "two/train", typed="42\n")
     assert (result.returncode, result.stderr) == (0, "")
     for line in "训练集病例总数", "良性乳腺肿瘤确诊", "a function file", "42":
         assert f"{line}\n" in result.stdout
-    assert f"{Path.cwd()}/第一 章/it's one\n" in result.stdout
-    assert result.stdout.endswith(f"{Path.cwd()}/two\n")
+    assert f"""{Path.cwd() / "第一 章" / "it's one"}\n""" in result.stdout
+    assert result.stdout.endswith(f"{Path.cwd() / 'two'}\n")
 
 
 @needs_octave
@@ -99,11 +101,12 @@ end"""
     ("text", "expected"),
     [
         ("disp(1)\n\nnewlvq([0 1], -2);", ["a.m, line 3: newlvq: S1"]),
-        ("imread('faces\\1.png');", ["a.m, line 1: ", "write / between folders"]),
+        ("\n[f, p] = uigetfile('*.png');", ["a.m, line 2: uigetfile: there is no display"]),
+        ('disp(1)\nx = ["a", 5];', ["a.m, line 2: ", "['a', 5] to join them"]),
         ("x = 1;\ny = (3 +;", ["a.m, line 2: ", "syntax error"]),
         (
-            "d = dir('C:\\data');\nf(d)\nfunction f(d)\nd(1).name\nend",
-            ["a.m, line 4: ", "called from a.m, line 2", "only on Windows"],
+            "\nf('Q:\\data')\nfunction f(d)\ndir(d)\nend",
+            ["a.m, line 4: ", "called from a.m, line 2", r"Q:\data=FOLDER"],
         ),
     ],
 )
@@ -115,13 +118,12 @@ def test_an_error_gives_its_place_and_stops_the_run(text, expected):
 
 
 @needs_octave
-def test_a_relative_path_outlives_its_script_and_joined_strings_are_pointed_out():
+def test_a_relative_path_outlives_its_script():
     write("work/lib/helper.m", "function r = helper()\nr = 7;\nend\n")
-    first = "addpath('.\\lib');\nmessage = \"rate: \" + 4;"
+    first = "addpath('.\\LIB');"
     second = "disp(helper); rmpath lib; disp(exist('helper'))\nload cancer_dataset"
     result = run(write("work/a.m", first), write("work/b.m", second))
     assert result.stdout == "7\n0\n"
-    assert "a.m, line 2: Octave cannot join" in result.stderr
     assert re.search(r"b.m, line 2: .*\n.*Only iris_dataset is included", result.stderr)
 
 

@@ -48,6 +48,7 @@ load everything
 assert({net.IW{1}, s(2).nets{2}.IW{1}, word}, {W, W, '猫é'});
 assert(sort(fieldnames(load('ONE.mat'))), {'P'; 'net'});
 assert(fieldnames(load('one', 'net')), {'net'});
+assert(fieldnames(load('everything', '-regexp', '^wo', 'zz')), {'word'});
 assert(load('Data/parts.mat'), struct('keep', 1));
 assert(load('matrix.txt'), P);
 load '2 rows.txt'

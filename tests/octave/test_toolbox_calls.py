@@ -91,6 +91,7 @@ assert(tr.perf(end), perform(net, T .* tr.trainMask{1}, Y));
 assert({E2, perf}, {E, mse(E)});
 
 assert(sim(net, P, 'useGPU', 'no'), Y);
+assert({sim(net, {P}), net({P(:, 1), P(:, 2)})}, {{Y}, {Y(:, 1), Y(:, 2)}});
 stepwise = adapt(adapt(net, P(:, 1), T(:, 1)), P(:, 2), T(:, 2));
 assert(adapt(net, num2cell(P(:, 1:2), 1), num2cell(T(:, 1:2), 1)).IW, stepwise.IW);
 [counts, order] = confusionmat([3 3 7], [3 7 7]);
@@ -207,7 +208,7 @@ def test_errors_and_warnings_are_octaves_own_in_matlabs_spelling():
         + fails("[x, t] = cancer_dataset", "save the two arrays")
         + fails("readtable('a.csv')", "readmatrix")
         + fails("gui_mainfcn(1)", "window")
-        + fails(r"load('C:\data\a.mat')", "only on Windows")
+        + fails(r"load('Q:\data\a.mat')", "--map")
         + "warning on; save sound net; warning('on', 'all')\nother = lvqnet(3);\n"
         + "other.trainParam.lr = 0.1;"
     )

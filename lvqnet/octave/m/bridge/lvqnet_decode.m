@@ -11,9 +11,10 @@ for k = 1:count
         case 5  % a cell array
             [entries, next] = lvqnet_decode(numbers, next, prod(shape));
             values{k} = reshape(entries, shape);
-        case 6  % a struct
+        case 6  % a struct, or a column of them
             [fields, next] = lvqnet_decode(numbers, next, 1);
-            values{k} = cell2struct(fields{1}{2}(:), fields{1}{1}(:), 1);
+            [names, entries] = fields{1}{:};
+            values{k} = cell2struct(reshape(entries, numel(names), shape(1)), names(:), 1);
         case 7  % a sparse matrix
             [entries, next] = lvqnet_decode(numbers, next, 1);
             columns = num2cell(entries{1}, 1);

@@ -3,8 +3,9 @@ function lvqnet_main()
 
 behave_like_matlab();
 session = lvqnet_session();
-addpath(session.folders{:});
-cd(session.folder);
+addpath(fullfile(session.home, 'toolbox'), fullfile(session.scratch, 'stubs'));
+builtin('cd', session.folder);
+builtin('addpath', session.folder, '-end');
 missing_function_hook('lvqnet_missing');
 atexit('lvqnet_finish');
 if session.saves_figures

@@ -2,28 +2,33 @@ function lvqnet_run(name)
 % Run a script in the caller's workspace, from its own folder. scripts.py explains the copy.
 
 prepared = lvqnet_call('lvqnet_copy_script', 3, {name});
-[script, copy, words] = prepared{:};
-load_packages_for(words);
+[script, copy, called] = prepared{:};
 [copy_folder, command] = fileparts(copy);
-addpath(copy_folder);
+builtin('addpath', copy_folder);
 before = pwd();
-cd(fileparts(script));
+builtin('cd', fileparts(script));
 inside = pwd();
+load_packages_for(setdiff(called, evalin('caller', 'who()')));
 evalin('caller', [command ';']);
 if strcmp(pwd(), inside)
-    cd(before);
+    builtin('cd', before);
 end
 end
 
-function load_packages_for(words)
-% Load only the packages that the script needs, because some replace functions such as mean.
-for package = pkg('list')
-    description = pkg('describe', package{1}.name);
-    provided = cellfun(@(part) part.functions, description{1}.provides, 'UniformOutput', false);
-    if ~all(cellfun(@exist, words(ismember(words, [provided{:}, {}]))))
-        pkg('load', package{1}.name);
-        session = lvqnet_session();
-        addpath(session.folders{:});
+function load_packages_for(called)
+% nan comes last: it has many of the statistics toolbox's names, but treats NaN in its own way.
+packages = pkg('list');
+[~, order] = sort(cellfun(@(package) strcmp(package.name, 'nan'), packages));
+for k = order
+    package = packages{k};
+    called = called(~cellfun(@(word) any(builtin('exist', word) == [2 3 5 103]), called));
+    if isempty(called)
+        break
+    end
+    description = pkg('describe', package.name);
+    listed = cellfun(@(part) part.functions, description{1}.provides, 'UniformOutput', false);
+    if any(ismember(called, [listed{:}, strtok(readdir(package.dir), '.')']))
+        pkg('load', package.name);
     end
 end
 end

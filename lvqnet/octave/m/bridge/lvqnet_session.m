@@ -9,9 +9,13 @@ if isempty(session)
     session.saves_figures = session.saves_figures || ~have_window_system();
     session.warnings = warning();
     session.home = fileparts(fileparts(mfilename('fullpath')));
-    session.folders = {fullfile(session.home, 'toolbox'), fullfile(session.scratch, 'stubs')};
     % Octave's own functions, taken before ours of the same names hide them.
-    session.delete = @delete;
+    for name = [session.intercepted, {'fileparts', 'pkg'}]
+        session.originals.(name{1}) = str2func(name{1});
+        if exist(name{1}, 'builtin')  % a handle holds on only to a file
+            session.originals.(name{1}) = @(varargin) builtin(name{1}, varargin{:});
+        end
+    end
 end
 result = session;
 end

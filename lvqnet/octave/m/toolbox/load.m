@@ -11,6 +11,11 @@ file = reply{1};
 if strcmp(file, 'iris_dataset.mat') && ~exist(file, 'file')  % the toolbox has it as a file too
     irises = lvqnet_call('iris_dataset', 2, {});
     loaded = struct('irisInputs', irises(1), 'irisTargets', irises(2));
+elseif any(strcmp(varargin, '-regexp'))
+    loaded = builtin('load', file);
+    names = fieldnames(loaded);
+    is_wanted = ~cellfun('isempty', regexp(names, strjoin(words(2:end), '|'), 'emptymatch'));
+    loaded = rmfield(loaded, names(~is_wanted));
 else
     loaded = {builtin('load', varargin{is_option}, file, words{2:end})};
     if isempty(loaded)  % Octave gives no value at all
@@ -32,7 +37,7 @@ elseif isstruct(loaded)
         assignin('caller', name{1}, loaded.(name{1}));
     end
 else  % a text file of numbers, which is named as the script spells the file
-    [~, name] = fileparts(strrep(words{1}, '\', '/'));
+    [~, name] = fileparts(words{1});
     assignin('caller', regexprep(name, {'\W', '^([\d_])'}, {'_', 'X$1'}), loaded);
 end
 end
