@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from .. import checks
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Ints
+from ..text.spelling import positions_of
 
 
 def checked_names(name: str, value: Any, count: int | None = None) -> list[str] | None:
@@ -16,7 +17,9 @@ def checked_names(name: str, value: Any, count: int | None = None) -> list[str] 
     is_listing = isinstance(value, Iterable) and not isinstance(value, str | bytes | dict | set)
     names = list(value) if is_listing else [None]
     if not all(isinstance(item, str) for item in names):
-        raise TypeError(f"{name} must be a list of text, or None, got {checks.brief(value)}")
+        raise TypeError(
+            f"{name} must be a list of text, or {checks.brief(None)}, got {checks.brief(value)}"
+        )
     if count is not None and len(names) != count:
         raise ValueError(f"{name} must hold {count} names, got {len(names)}: {checks.brief(names)}")
     return [str(item) for item in names]
@@ -39,19 +42,26 @@ def matching_order(wanted: Sequence[str], given: Sequence[str]) -> Ints | None:
     return order
 
 
-def in_input_order(name: str, P: Floats, given: list[str], wanted: list[str]) -> Floats:
-    """Put the rows of P in a network's order, and refuse other names."""
-    if given == wanted:
-        return P
-    order = matching_order(wanted, given)
-    if order is None:
-        lacking = sorted(set(wanted) - set(given)) or wanted
+def class_order(name: str, given: Sequence[str], classNames: Sequence[str]) -> Ints:
+    """Return which of a network's classes, from 0, each named row is. Other names are refused."""
+    if (order := matching_order(given, classNames)) is not None:
+        return order
+    found = positions_of(given, classNames)
+    if {*found} != {*range(len(given))}:
         raise ValueError(
-            f"{name}'s rows must have the network's inputNames, but it lacks "
-            f"{checks.listed(map(repr, lacking))}, and has {checks.listed(map(repr, given))}. "
-            f"To match by position, pass {name}.to_numpy()."
+            f"{name}'s rows are named {checks.listed(map(repr, given))}, but the classes are "
+            f"{checks.listed(map(repr, classNames))}. Rename them, or to match by position, pass "
+            f"{name}.to_numpy()."
         )
-    return P[order]
+    return np.array(found, np.int64)
+
+
+def in_class_order(name: str, value: Any, classNames: Sequence[str] | None) -> Any:
+    """Put a DataFrame's named rows in the order of the classes. Anything else stays as it is."""
+    given = row_names(value)
+    if not (given and classNames and len(given) == len(classNames)):
+        return value
+    return value.iloc[np.argsort(class_order(name, given, classNames))]
 
 
 def class_label(classNames: Sequence[str] | None, k: int) -> str:

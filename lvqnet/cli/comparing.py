@@ -6,16 +6,22 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..replay import comparison
-from ..tables.columns import not_a_number, read_columns
-from ..tables.labels import read_labels
-from ..tables.matching import Expected, class_numbers, expected_by
-from ..tables.options import Options, listed
-from ..tables.reading import open_labels, read_like
-from ..toolbox.encoding import class_numbers as checked_classes
-from ..toolbox.table import TextColumn, targets_of
+from ..tablefiles.reading import read_labels
+from ..tables.labels import Classes
+from ..tables.matching import Expected, read_like, renumbered
+from ..tables.raw import Options, TextColumn, quoted
+from ..toolbox.encoding import class_numbers
+from ..toolbox.network import expected_by
+from ..toolbox.table import targets_of
 from .console import MISMATCH, say, tell
-from .inputs import add_table_options, open_table
-from .saved_network import DATA, add_network_arguments, network_and_data, table_of_samples
+from .inputs import (
+    DATA,
+    add_network_arguments,
+    add_table_options,
+    network_and_data,
+    opened,
+    table_of_samples,
+)
 
 
 def declare_compare(parser: ArgumentParser) -> None:
@@ -38,15 +44,14 @@ def declare_compare(parser: ArgumentParser) -> None:
 
 def run_compare(arguments: Namespace) -> int:
     net, [P, T, Y, initial] = network_and_data(arguments, "inputs", "targets", "outputs", "initial")
-    expected = expected_by(net)
+    expected = expected_by(net)._replace(sorts_labels=True)
     if table := table_of_samples(arguments, P, expected):
         wants_labels = T is None or arguments.targets == arguments.inputs
-        data = read_like(table, expected, wants_labels).data
+        P, found, *_ = read_like(table, expected, wants_labels)
         for note in table.notes:
             tell("note", note)
-        P = data.P
-        if wants_labels and len(data.targets):
-            T = _known_classes(table.source.title, data.targets, data.classNames or [], expected)
+        if found:
+            T = _numbered(table.title, found, expected)
     if T is None and Y is None:
         raise ValueError(
             "the samples have no label column. Give the targets with -T to check the weights, or "
@@ -56,7 +61,7 @@ def run_compare(arguments: Namespace) -> int:
     Q = np.shape(P)[1]
     T, Y = (_classes_in(x, Q, expected) if isinstance(x, str) else x for x in (T, Y))
     if T is not None and (np.ndim(T) == 1 or (1 in T.shape and Q > 1)):
-        classes = checked_classes("-T", T)
+        classes = class_numbers("-T", T)
         T = targets_of(classes, max(expected.S2, classes.max()))
     result = comparison.compare(
         net,
@@ -74,25 +79,24 @@ def run_compare(arguments: Namespace) -> int:
 
 def _classes_in(name: str, Q: int, expected: Expected) -> Ints:
     """Read a table that has a 0/1 column for each class, or else a last column of labels."""
-    options = Options(shell=True)
-    labels = read_labels(open_labels(name, options), options, Q, expected.class_names)
-    return _known_classes(name, *class_numbers(labels, expected), expected)
+    return _numbered(name, read_labels(name, Options(), Q, expected.class_names).classes, expected)
 
 
-def _known_classes(title: str, classes: Ints, names: list[str], expected: Expected) -> Ints:
+def _numbered(title: str, classes: Classes, expected: Expected) -> Ints:
+    numbers, names, _ = renumbered(title, classes, expected)
     if new := names[expected.S2 :]:
         raise ValueError(
-            f"{title} has the class {listed(new)}, but the network's classes are "
-            f"{listed(expected.class_names)}"
+            f"{title} has the class {quoted(new)}, but the network's classes are "
+            f"{quoted(expected.class_names)}"
         )
-    return classes
+    return numbers
 
 
 def _matrix_in(name: str) -> Floats:
     """Read a table that holds nothing but numbers."""
-    table = open_table(name, Options(shell=True))
-    lines, columns = read_columns(table, table.kept, ())
+    table = opened(name, Options())
+    columns = table.read(table.kept, ())
     for k, column in columns.items():
         if isinstance(column, TextColumn):
-            raise ValueError(not_a_number(table, k, column, lines))
+            raise ValueError(table.not_a_number(k, column))
     return np.array([*columns.values()]).T

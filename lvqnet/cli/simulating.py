@@ -1,31 +1,37 @@
 """`lvqnet sim`: classify samples, with one answer for each row."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator
+from heapq import merge
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from .. import checks
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats
 from ..fitting.probability import probabilities
 from ..safe_writing import write_file
-from ..tables import writing
+from ..tablefiles import writing
+from ..tablefiles.file_table import FileTable
 from ..tables.cells import as_cell
-from ..tables.files import array_source
-from ..tables.matching import Expected, expected_by
-from ..tables.options import Options
-from ..tables.raw_table import RawTable
-from ..tables.reading import read_like
+from ..tables.coding import Samples
+from ..tables.matching import Expected, read_like
+from ..tables.raw import Options, RawTable, TextColumn
 from ..text.layout import counted, one_line
-from ..toolbox.network import Network, inputs_for
-from ..toolbox.table import sources_of
+from ..toolbox.network import Network, expected_by, inputs_for
+from ..toolbox.simulation import warn_if_out_of_range
 from .console import say, tell
-from .inputs import add_table_options, files_read
+from .inputs import (
+    DATA,
+    add_network_arguments,
+    add_table_options,
+    files_read,
+    network_and_data,
+    table_of_samples,
+)
 from .outputs import add_overwrite, refuse_same_file
-from .saved_network import DATA, add_network_arguments, network_and_data, table_of_samples
-
-_FAR = 0.25  # of an input's training range: a value that lies so much beyond it is far outside
 
 
 def declare_sim(parser: ArgumentParser) -> None:
@@ -46,78 +52,68 @@ def run_sim(arguments: Namespace) -> None:
     expected = expected_by(net)
 
     if table := table_of_samples(arguments, data, expected):
-        reading = read_like(table, expected, with_labels=False)
-        _tell_of_table(table, expected, {source.column for source in reading.inputs})
-        P, inputs, lines, dropped = reading.data.P, reading.inputs, reading.lines, reading.dropped
-        header = table.names if table.header_line else []
+        samples = read_like(table, expected, with_labels=False)
+        _tell_of_table(table, expected, samples)
     else:
         P = inputs_for(net, data)
-        table = RawTable(array_source(arguments.inputs, P.T), Options())
-        inputs, header = sources_of(None, len(P)), net.inputNames or []
-        lines, dropped = np.arange(P.shape[1]) + 1, np.empty(0, np.int64)
-    _warn_if_out_of_range(net, P)
-    answers = _answers(net, expected, P, with_probability=bool(output))
+        table = RawTable(arguments.inputs, net.inputNames or [""] * len(P), [*P], Options())
+        samples = Samples(P, None, None, None, {}, np.ones(table.Q, bool))
+    answers = _answers(net, expected, samples.P, with_probability=bool(output))
+    warn_if_out_of_range(net, samples.P)
+    # A row that was dropped, or that is no sample, keeps its place with empty cells.
+    others = table.rows_without_samples() if isinstance(table, FileTable) else []
+    added = np.full((table.Q, len(answers)), "", object)
+    added[samples.kept] = np.array([*answers.values()], object).T
+    if isinstance(table, FileTable) and others:
+        added = np.insert(added, np.searchsorted(table.lines, [line for line, _ in others]), "", 0)
     if not output:
-        empty = [line for line in table.empty_lines if line < lines[-1]]
-        say("\n".join(_spread(answers["predicted class"], lines, [*dropped, *empty])))
+        say("\n".join(added[:, 0]))
         return
 
-    added = {title: _spread(cells, lines, dropped) for title, cells in answers.items()}
-    numeric = {source.column for source in inputs if source.category is None}
-    rows = np.sort(np.append(lines, dropped))
-    content = writing.encoded(output, writing.Answered(table, header, numeric, rows, added))
+    cells = _cells(table, samples, typed=output.suffix.lower() == ".xlsx")
+    rows = ([*row, *ending] for row, ending in zip(cells, added.tolist(), strict=True))
+    header = [*table.names, *answers] if table.has_header else []
+    delimiter = ";" if isinstance(table, FileTable) and table.source.delimiter == ";" else ","
+    content = writing.encoded(output, header, rows, delimiter, table.notation.mark or ".")
     write_file(output, content, arguments.overwrite)
-    say(f"Wrote {counted(len(rows), 'row')} to {output}, with {' and '.join(added)} added.")
+    say(f"Wrote {counted(len(added), 'row')} to {output}, with {' and '.join(answers)} added.")
 
 
-def _tell_of_table(table: RawTable, expected: Expected, used: Collection[int]) -> None:
-    if table.header_line and not expected.inputNames:
+def _tell_of_table(table: RawTable, expected: Expected, samples: Samples) -> None:
+    spare = [k for k in table.kept if k not in samples.columns]
+    if isinstance(table, FileTable) and table.header_line and not expected.inputNames:
         tell(
             "note",
             f"took line {table.header_line} as the header. The network has no inputNames, so the "
             "columns were matched by position.",
         )
-    spare = [k for k in table.kept if k not in used]
-    if len(spare) > 1:
-        tell("note", f"the network does not use {checks.listed(map(table.title, spare))}")
+    elif table.has_header and len(spare) > 1:
+        tell("note", f"the network does not use {checks.listed(map(table.column, spare))}")
     for note in table.notes:
         tell("note", note)
 
 
-def _warn_if_out_of_range(net: Network, P: Floats) -> None:
-    """Say if the samples are probably in other units than the training samples were."""
-    if (ranges := net.inputRange) is None:
-        return
-    low, high = ranges.T[:, :, None]
-    margin = _FAR * (high - low)
-    is_far = (margin > 0) & ((low - margin > P) | (high + margin < P))
-    if len(inputs := np.flatnonzero(2 * is_far.sum(axis=1) > P.shape[1])):
-        r = inputs[0]
-        name = repr(net.inputNames[r]) if net.inputNames else f"input {r + 1}"
-        checks.warn(
-            f"most samples lie far outside the training range in {counted(len(inputs), 'input')}. "
-            f"For example, {name} ran from {ranges[r, 0]:.3g} to {ranges[r, 1]:.3g} in training, "
-            f"and its median here is {np.nanmedian(P[r]):.3g}. If the training samples were "
-            "scaled, or in other units, these answers are wrong."
-        )
-
-
 def _answers(
     net: Network, expected: Expected, P: Floats, with_probability: bool
-) -> dict[str, list[str]]:
+) -> dict[str, list[Any]]:
     """Return the cells of the new columns, by their titles."""
     chances = probabilities(net, P) if with_probability and net.temperature is not None else None
     classes = net.classify(P) if chances is None else chances.argmax(axis=0) + 1
     names = ["no class" if net.classNames else "0", *map(one_line, expected.class_names)]
     answers = {"predicted class": [names[k] for k in classes.tolist()]}
     if chances is not None:
-        distinct, which = np.unique(chances.max(axis=0).round(4), return_inverse=True)
-        cells = [as_cell(chance) for chance in distinct.tolist()]
-        answers["probability"] = [cells[k] for k in which.tolist()]
+        answers["probability"] = chances.max(axis=0).round(4).tolist()
     return answers
 
 
-def _spread(cells: list[str], lines: Ints, unanswered: Iterable[int]) -> list[str]:
-    """Put an empty cell in the place of each row that has no answer."""
-    places = np.searchsorted(lines, sorted(unanswered))
-    return np.insert(np.array(cells, object), places, "").tolist() if len(places) else cells
+def _cells(table: RawTable, samples: Samples, typed: bool) -> Iterator[Iterable[Any]]:
+    """Yield the table's rows again. If `typed`, the inputs' numbers are no longer text."""
+    if not isinstance(table, FileTable):
+        yield from np.transpose(table.cells).tolist()
+        return
+    numeric = [k for k, column in samples.columns.items() if not isinstance(column, TextColumn)]
+    for _, cells in merge(table.samples(), table.rows_without_samples(), key=itemgetter(0)):
+        for k in numeric if typed else ():
+            if np.isfinite(number := table.notation.number(as_cell(cells[k]))):
+                cells[k] = number  # a gap stays as it was written
+        yield cells

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from numpy.typing import ArrayLike
 
+from ..tables.matching import read_like
 from ..toolbox.data import Labelled, labelled
-from ..toolbox.network import Network, layers_of, mode_of
-from ..toolbox.table import Table, aligned
+from ..toolbox.network import Network, as_network, expected_by, inputs_for
+from ..toolbox.simulation import warn_if_out_of_range
+from ..toolbox.table import Table, classes_of, named_samples, table_of
 from .report import Report
 
 
 def evaluate(net: Network, P: ArrayLike | Table | Labelled, T: ArrayLike | None = None) -> Report:
     """Classify samples whose classes are known, and report how well the network did.
 
-    For an honest score, use samples that the network did not train on.
+    For an honest score, use samples that the network did not train on. A warning says if most
+    lie beyond an input's training range by over a quarter of its width, as other units would.
 
     Parameters
     ----------
     net : Network
     P : array_like, shape (R, Q)
         One sample a column. A table from `read_table` stands for both P and T, and is matched to
-        the network by its names. A class that the network does not know counts as a mistake.
+        the network by its names. So does a DataFrame with one sample a row and a label column. A
+        class that the network does not know counts as a mistake.
     T : array_like, shape (S2, Q)
         The targets, as ``ind2vec(classes)``; dense or sparse.
 
@@ -35,13 +39,20 @@ def evaluate(net: Network, P: ArrayLike | Table | Labelled, T: ArrayLike | None 
     >>> evaluate(net, [[0, 1, 3, 4]], [[1, 1, 1, 0], [0, 0, 0, 1]]).recall
     array([0.66666667, 1.        ])
     """
-    layers_of(net)  # refuses a network without weights
-    if isinstance(P, Table) and net.classNames:
-        table = aligned(P, net.inputNames, net.classNames, net.coding)
-        data = labelled(table, T, mode=mode_of(net))
+    expected = expected_by(as_network(net))
+    if T is None and (raw := named_samples(P, expected)):
+        P = table_of(raw, read_like(raw, expected), expected)
+        for note in raw.notes:
+            raw.warn(note)
+    if isinstance(P, Table) and T is None and (classes := classes_of(P, expected)):
+        data = Labelled(
+            inputs_for(net, P), classes.numbers, len(classes.names), None, classes.names
+        )
     else:
         data = labelled(P, T, net)
-    return Report(data.targets, net.classify(data.P), names_of_classes(data, net))
+    report = Report(data.targets, net.classify(data.P), names_of_classes(data, net))
+    warn_if_out_of_range(net, data.P)
+    return report
 
 
 def names_of_classes(data: Labelled, net: Network | None = None) -> list[str]:

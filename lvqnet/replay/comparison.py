@@ -13,12 +13,20 @@ from .. import checks
 from ..checks import matrices
 from ..core.arrays import Floats
 from ..random.seeding import GENERATORS, LEGACY_TWISTER, seeded
+from ..text.dialect import worded
 from ..text.progress import ProgressBar
 from ..toolbox.data import labelled
 from ..toolbox.encoding import vec2ind
-from ..toolbox.network import Network, as_network, inputs_for, midpoint_of, refuse_metric
+from ..toolbox.network import (
+    Network,
+    as_network,
+    expected_by,
+    inputs_for,
+    midpoint_of,
+    refuse_metric,
+)
 from ..toolbox.ranges import box_of
-from ..toolbox.table import Table
+from ..toolbox.table import Table, classes_of, targets_of
 from .replayer import Outcome, Replayer
 
 
@@ -72,7 +80,8 @@ def compare(
     net : Network
         The trained network, usually from `load`.
     P : array_like, shape (R, Q), or a table from `read_table`
-        The samples. A table with a label column stands for both P and T.
+        The samples. A table with a label column stands for both P and T. Labels that are not the
+        network's class names or numbers are numbered in sorted order.
     T : array_like, shape (S2, Q), optional
         The targets. P and T must then be the training data, in the same order.
     Y : array_like, shape (S2, Q) or (Q,), optional
@@ -105,12 +114,15 @@ def compare(
     """
     seed, search = checks.whole("seed", seed, 0, 2**32 - 1), checks.whole("search", search)
     generator = checks.choice("generator", generator, [*GENERATORS, LEGACY_TWISTER])
-    has_targets = T is not None or (isinstance(P, Table) and P.T is not None)
+    has_targets = T is not None or (isinstance(P, Table) and classes_of(P) is not None)
     if not has_targets and Y is None:
         raise TypeError(
             "compare has nothing to check: give the targets T to check the weights, or MATLAB's "
             "outputs Y to check the outputs"
         )
+    if isinstance(P, Table) and T is None:  # words stand for MATLAB's classes in sorted order
+        classes = classes_of(P, expected_by(as_network(net))._replace(sorts_labels=True))
+        P, T = inputs_for(net, P), classes and targets_of(classes.numbers, len(classes.names))
     data = labelled(P, T, as_network(net)) if has_targets else None
     P = inputs_for(net, P) if data is None else data.P
     differing = None if Y is None else _differing_outputs(net(P), Y)
@@ -217,7 +229,8 @@ def _causes(
     if from_midpoint and net.tr is not None and net.initFcn != "midpoint":
         return [
             f"lvqnet trained this network with a {net.initFcn!r} start, and MATLAB starts at the "
-            "midpoint. To get MATLAB's weights, build it with lvqnet.matlab."
+            "midpoint. To get MATLAB's weights, "
+            + worded("build it with lvqnet.matlab.", shell="train it with --as-matlab.")
         ]
     causes = []
     if outcome.max_abs_diff <= 1e-4 * np.abs(net.W21).max():
@@ -227,9 +240,10 @@ def _causes(
     ranges = net.inputRange
     if ranges is not None and ((ranges[:, :1] > P) | (ranges[:, 1:] < P)).any():
         causes.append("P lies outside the network's input range: it may be scaled differently.")
+    further = "a larger search" if search > 1 else worded("search=200000", shell="--search 200000")
     causes.append(
         "MATLAB had drawn random numbers before, or was seeded otherwise: "
-        f"try {'a larger search' if search > 1 else 'search=200000'}, seed= or generator=."
+        f"try {further}, {worded('seed= or generator=', shell='--seed or --generator')}."
     )
     if from_midpoint:
         causes.append(

@@ -4,16 +4,19 @@ import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..tables.cells import is_number
 
 COMMENT = ("#", "%")
 _DELIMITERS = "\t;|,"  # in order of preference. Failing these, spaces part the cells
 _FOREIGN_WORDS = re.compile(rb"(?<![A-Za-z ])[A-Za-z ]*[\x80-\xff][^\r\n\t'%;,]*")
+_NUMBER, _TEXT = np.dtype(float), np.dtype(object)
 
 Row = tuple[int, list[Any]]  # the line, counted from 1 as an editor does, and its cells
 
@@ -54,6 +57,35 @@ class TextFile(NamedTuple):
             raise ValueError(f"{self.path}, line {start}: {error}. Is a quote open?") from None
         if row and row[1]:
             raise ValueError(f"{self.path}, line {row[0]}: a quote is never closed")
+
+    def columns(
+        self, line: int, width: int, numeric: Collection[int], gaps: set[str], mark: str | None
+    ) -> list[Any] | None:
+        """Have pandas read from a line on: the `numeric` columns as numbers, the others as text.
+
+        Return None if a row is wider than `width`, or a number is not spelled the ordinary way.
+        """
+        import pandas as pd
+
+        # From pandas 3.1, the default gives the nearest float64, and is quicker.
+        is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+        settings: dict[str, Any] = {
+            "sep": r"\s+" if self.delimiter == " " else self.delimiter,
+            "quotechar": self.quote,
+            "skipinitialspace": True,
+            "decimal": mark or "\b",  # with none, a cell such as 1.500 must not pass as a number
+            "dtype": {k: _NUMBER if k in numeric else _TEXT for k in range(width)},
+            "na_values": dict.fromkeys(numeric, gaps),
+            "keep_default_na": False,
+        } | ({"float_precision": "round_trip"} if is_old else {})
+        try:
+            with self.path.open(encoding=self.encoding) as file:
+                for _ in range(line - 1):
+                    file.readline()
+                frame = pd.read_csv(file, header=None, names=range(width), **settings)
+        except (ValueError, TypeError):
+            return None
+        return [column.to_numpy() for _, column in frame.items()]
 
 
 def encoding_of(content: bytes) -> str | None:

@@ -50,8 +50,8 @@ class Workbook:
             if self._is_old:
                 rows = self._book.sheet_by_name(name).get_rows()
                 return [[self._old_value(cell) for cell in row] for row in rows]
-            values: list[list[Any]]
-            values = self._book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = self._book.get_sheet_by_name(name)
+            values: list[list[Any]] = sheet.to_python(skip_empty_area=False)
             with zipfile.ZipFile(io.BytesIO(self._content)) as archive:
                 sheets = (archive.read(n) for n in archive.namelist() if "worksheets/" in n)
                 self.has_formulas = any(b"<f" in x and _BARE_FORMULA.search(x) for x in sheets)

@@ -3,7 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,8 @@ from ..core.arrays import Floats
 _LABEL_GAPS = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "<NA>", "NULL"}
 _CATEGORY_GAPS = {gap.lower() for gap in _LABEL_GAPS} | {"#n/a"}
 _GAPS = _CATEGORY_GAPS | {"-nan", "+nan", "none", ".", "-", "--", "\u2013", "\u2014"}
-_GAP_TO_NAN = dict.fromkeys(_GAPS | _LABEL_GAPS, "nan")
+USUAL_GAPS = _GAPS | _LABEL_GAPS | {"None", "#N/A"}  # the spellings that are quick to read
+_GAP_TO_NAN: dict[Any, Any] = dict.fromkeys([*USUAL_GAPS, None], "nan")
 # What a spreadsheet shows in place of a value, in any language: #SPILL!, #NAME?, #NV, #####
 _SPREADSHEET_ERROR = re.compile(r"#(\D[\w/.]*[!?]|N/[ADB]|NV|#{2,})")
 
@@ -25,6 +28,7 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
+_MILLIONS = re.compile(r"[-+]?\d+([.,])\d{3}(\1\d{3})+")
 _SIGNS_OF_NUMBERS = re.compile(r"[-+0-9.,eE ?]*")
 _STARTS_AS_A_NUMBER = re.compile(r"\W*\d")
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + _SEPARATORS) for mark, other in (".,", ",.")}
@@ -34,22 +38,18 @@ class StoredNumber(str):
     """The text of a cell that its file holds as a number. Its point is a decimal point."""
 
 
-class StoredValue(str):
-    """The text of a date, a time or a truth value in a workbook, which keeps the value too."""
-
-    value: object
-
-
 def as_cell(value: object) -> str:
-    """Return a value from a workbook or an array as the text of a cell."""
+    """Return a value from a workbook, a DataFrame or a dict as the text of a cell."""
     if isinstance(value, str):
         return value
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()  # as a spreadsheet shows it
+    if isinstance(value, np.number):
+        value = value.item()
+    if isinstance(value, int | float):
         text = repr(value).removesuffix(".0")
         return StoredNumber(text) if math.isfinite(value) else text
-    cell = StoredValue(str(value).upper() if isinstance(value, bool) else value)
-    cell.value = value
-    return cell
+    return "" if value is None else str(value)
 
 
 def tidy(cell: str) -> str:
@@ -104,34 +104,59 @@ def mostly_numbers(cells: Sequence[str]) -> bool:
     return 0 < sum(map(is_number, cells)) >= sum(map(is_text, cells))
 
 
-def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """Return the marks that some cell proves: 1,5 proves a comma, but 1,500 proves nothing."""
-    return {mark for found in map(readings, cells) if len(found) == 1 for mark in found}
+def thousands_sign(cell: str) -> str | None:
+    """Return the point or the comma that stands more than once in a number such as 12.910.885."""
+    found = _MILLIONS.fullmatch(cell.strip())
+    return found and found[1]
 
 
-def number(cell: str, mark: str | None) -> float:
-    """Return a cell's value, NaN for a gap, or infinity for anything else.
+class Notation(NamedTuple):
+    """How a table writes its numbers."""
 
-    `mark` settles cells like 1,500, which are numbers under both marks.
+    mark: str | None  # the decimal mark, or None if nothing tells
+    thousands: str | None = None  # a sign that parts thousands, and so cannot be the mark too
+
+    def number(self, cell: str) -> float:
+        """Return a cell's value, NaN for a gap, or infinity for anything else."""
+        found = readings(cell)
+        if not found:
+            return math.nan if is_gap(cell) else math.inf
+        if len(values := {*found.values()}) > 1:  # as for 1,500
+            return found.get(self.mark or "", math.inf)
+        return math.inf if len(found) == 1 and self.double_use(cell) else values.pop()
+
+    def double_use(self, cell: str) -> str | None:
+        """Return the sign that this number and its table use one as a mark, one for thousands."""
+        if sign := thousands_sign(cell):
+            return sign if self.mark in (sign, None) else None
+        return self.thousands if [*readings(cell)] == [self.thousands] else None
+
+    def numbers(self, values: Sequence[Any]) -> Floats:
+        """Return `number` of each value, quickly where they are spelled the ordinary way."""
+        kinds = {*map(type, values)}
+        if kinds <= {float, int, str, type(None)}:
+            texts = [value for value in values if type(value) is str] if str in kinds else []
+            joined, ordinary = "".join(texts), values
+            if self.mark == "," and kinds == {str}:
+                ordinary = [text.replace(",", ".") for text in texts]
+            # Python would read 1_000, and would take the point in 1.500 for a decimal point.
+            if "_" not in joined and (self.mark == "." or "." not in joined):
+                with suppress(ValueError, OverflowError):
+                    spelled = map(_GAP_TO_NAN.get, ordinary, ordinary)
+                    return np.fromiter(map(float, spelled), np.float64, len(values))
+        return np.array([self.number(as_cell(value)) for value in values])
+
+
+def notation_of(cells: Sequence[str], mark: str | None, usual: str | None = ".") -> Notation:
+    """Judge by some cells: 1,5 proves a decimal comma, but 1,500 proves nothing.
+
+    `mark` is the one that the user gave, and `usual` the one to take if no cell has a comma.
     """
-    found = readings(cell)
-    if not found:
-        return math.nan if is_gap(cell) else math.inf
-    values = set(found.values())
-    return values.pop() if len(values) == 1 else found.get(mark or "", math.inf)
-
-
-def numbers(cells: Sequence[str], mark: str | None) -> Floats:
-    """Return `number` of each cell, quickly where the cells are spelled the ordinary way."""
-    joined = "\0".join(cells)
-    ordinary = cells
-    if mark == "," and "." not in joined:
-        ordinary = joined.replace(",", ".").split("\0")
-    # Python would read 1_000, and would take the point in 1.500 for a decimal point.
-    if "_" not in joined and (mark == "." or "." not in joined) and len(ordinary) == len(cells):
-        for spelled in (ordinary, map(_GAP_TO_NAN.get, map(str.strip, ordinary), ordinary)):
-            try:
-                return np.fromiter(map(float, spelled), np.float64, len(cells))
-            except ValueError:
-                continue
-    return np.array([number(cell, mark) for cell in cells])
+    has_commas = "," in "".join(cells)
+    signs = [sign for sign in map(thousands_sign, cells) if sign]
+    if not mark and (has_commas or signs or not usual):
+        proved = {proof for found in map(readings, cells) if len(found) == 1 for proof in found}
+        if signs and not has_commas and any(type(c) is StoredNumber and "." in c for c in cells):
+            proved.add(".")  # the cells that were mangled are the only text among the numbers
+        mark, usual = proved.pop() if len(proved) == 1 else None, None
+    return Notation(mark or usual, signs[0] if signs else None)

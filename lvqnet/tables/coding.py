@@ -1,103 +1,174 @@
-"""Decide how a training table's columns become inputs: numbers as they are, text as categories."""
+"""Turn columns into inputs, and fill, drop or refuse their gaps.
 
-from collections.abc import Mapping
+A column of numbers gives one input. A column of text gives a 0/1 input for each of its values,
+which are called categories.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from .. import checks
-from ..core.arrays import Floats, Ints
-from ..text.spelling import same_value, usual_spelling
-from ..toolbox.table import CodedInput, Column, TextColumn
-from .cells import is_number, starts_as_a_number
-from .columns import not_a_number
-from .options import listed
-from .raw_table import RawTable
-
-MAX_CATEGORIES = 1_000  # of one column
-_MOST_LEVELS = 15  # a column with more distinct numbers, even with a unit, is a measurement
-_LEAST_TEXT = 0.05  # among numbers, a smaller share of text is a slip rather than a category
+from ..core.arrays import Flags, Floats, Ints
+from ..core.layers import NO_CLASS
+from ..text.layout import counted
+from ..text.spelling import positions_of
+from .labels import Classes, Labels
+from .raw import NO_VALUE, Column, RawTable, TextColumn, quoted, spell
 
 
-def learn_coding(table: RawTable, columns: Mapping[int, Column]) -> list[CodedInput]:
-    """Return the inputs that these columns give."""
-    inputs, coded = [], []
-    for k, column in columns.items():
-        if isinstance(column, TextColumn):
-            categories = _categories(table, k, column)
-            inputs += [CodedInput(k, category, 0.0) for category in categories]
-            coded.append(f"{table.title(k)} ({listed(categories, 6)})")
+class CodedInput(NamedTuple):
+    """Where one of a network's inputs comes from in a table."""
+
+    column: int  # the column's position, from 0
+    category: str | None  # the text for which this input is 1; None for a column of numbers
+    fill: float  # the value that a gap takes; NaN if none is known
+
+
+class Coding(NamedTuple):
+    """How a table became P and T. A network keeps it, so that later tables are read alike."""
+
+    columns: tuple[str, ...]  # the name of every column, used or not; "" where it has none
+    inputs: tuple[CodedInput, ...]  # one for each row of P
+    labels: tuple[int, ...]  # the label column's position, or those of one-hot columns, or none
+
+
+class Samples(NamedTuple):
+    """A coded table, and how it relates to the raw one."""
+
+    P: Floats
+    classes: Classes | None  # as the table itself numbers them; None without labels
+    inputNames: list[str] | None
+    coding: Coding | None
+    columns: dict[int, Column]  # the raw columns that gave P, by their positions in this table
+    kept: Flags  # for each row, whether it was not dropped
+    left_out: Mapping[int, Column] = {}  # identifiers and empty columns
+    unfit: str | None = None  # why the table may be scored, but not trained on
+
+
+def coded(
+    table: RawTable, columns: Mapping[int, Column], inputs: Sequence[CodedInput], Q: int
+) -> Floats:
+    """Return P. A gap among categories, or a category with no input, leaves all its inputs at 0."""
+    checks.within_limit("the coded table", (len(inputs), Q))
+    P = np.zeros((len(inputs), Q))
+    categories: dict[int, dict[int, str]] = {}
+    for r, (k, category, _) in enumerate(inputs):
+        if category is None:
+            P[r] = columns[k]
         else:
-            inputs.append(CodedInput(k, None, _median(column)))
-    if coded:
-        table.notes.append(f"made a 0/1 input for each category of {checks.listed(coded, '; ')}")
-    return inputs
+            categories.setdefault(k, {})[r] = category
+    np.copyto(P, np.array([[source.fill] for source in inputs]), where=np.isnan(P))
+
+    for k, by_row in categories.items():
+        column, rows = columns[k], [*by_row]
+        assert isinstance(column, TextColumn)
+        found = positions_of(column.values, [*by_row.values()])
+        ones = column.recoded([NO_VALUE if j is None else rows[j] for j in found], []).codes
+        samples = (ones != NO_VALUE).nonzero()[0]
+        P[ones[samples], samples] = 1
+        if new := [value for value, j in zip(column.values, found, strict=True) if j is None]:
+            table.warn(f"took {quoted(new)} in {table.column(k)} as no category: it is new")
+    return P
 
 
-def _categories(table: RawTable, k: int, column: TextColumn) -> list[str]:
-    """Return a column's categories in order, each under its commonest spelling."""
-    spellings: dict[str, list[str]] = {}
-    for code in np.argsort(-column.counts(), kind="stable"):
-        text = column.values[code]
-        spellings.setdefault(same_value(text), []).append(usual_spelling(text))
-    groups = [[*dict.fromkeys(spellings[key])] for key in sorted(spellings)]
-    if len(groups) == 1:  # AA, Aa and aa: letter case is all that this column has to tell
-        return sorted(groups[0])
-    if len(groups) > MAX_CATEGORIES:
-        raise ValueError(
-            f"{table.source.title}: {table.title(k)} has {len(groups):,} categories, past the "
-            f"limit of {MAX_CATEGORIES:,}. Merge some, or use {table.to_ignore([k])}."
-        )
-    if merged := [" and ".join(map(repr, group)) for group in groups if len(group) > 1]:
-        table.notes.append(f"counted {checks.listed(merged, '; ', 4)} as one, in {table.title(k)}")
-    return [group[0] for group in groups]
-
-
-def refuse_other_text(table: RawTable, columns: Mapping[int, Column], lines: Ints) -> None:
-    """Refuse text that is no category. Name all such columns, so that one more try is enough."""
-    reasons = {
-        k: reason
-        for k, column in columns.items()
-        if isinstance(column, TextColumn) and (reason := _why_no_category(table, k, column, lines))
-    }
-    if not reasons:
-        return
-    first, *others = reasons
-    message = reasons[first]
-    if others:
-        titles = checks.listed(map(table.title, others))
-        message += f" Neither numbers nor categories were found in {titles}."
-    as_codes = table.options.spell(
-        "categories", [*table.options.categories, *map(table.key, reasons)]
-    )
-    raise ValueError(
-        f"{message} Use {table.to_ignore([*reasons])} to leave {'them' if others else 'it'} out, "
-        f"or {as_codes} if each value really is a category."
-    )
-
-
-def _why_no_category(table: RawTable, k: int, column: TextColumn, lines: Ints) -> str | None:
-    counts = column.renamed(same_value).counts()
-    repeats = 2 * len(counts) <= counts.sum() + 1
-    levels = sum(map(starts_as_a_number, column.values))
-    if repeats and not levels:
-        return None
-    words = column.counts()[[not is_number(text) for text in column.values]].sum()
-    if repeats and levels <= _MOST_LEVELS and words >= max(2, _LEAST_TEXT * counts.sum()):
-        return None
-    if repeats or 2 * words <= counts.sum():
-        return f"{not_a_number(table, k, column, lines)} Mend it, if the column holds numbers."
-    return (
-        f"{table.cell_title(lines[np.argmax(column.codes == 0)], k)}: "
-        f"{checks.brief(column.values[0])} is text, and the column's values hardly repeat "
-        f"({len(counts):,} in {counts.sum():,} rows), so they are names rather than categories."
-    )
-
-
-def _median(column: Floats) -> float:
+def median(column: Floats) -> float:
     """Return the median of the values that are there. This is far quicker than numpy.nanmedian."""
     values = column[column == column]
+    if not len(values):
+        return 0.0  # only in a table that is unfit to train on
     middle = len(values) // 2
     values.partition(middle)
     return float(
         values[middle] if len(values) % 2 else values[:middle].max() / 2 + values[middle] / 2
     )
+
+
+def gaps_in(columns: Mapping[int, Column]) -> dict[int, Ints]:
+    """Return the samples that have a gap, for each column that has any."""
+    found = (
+        (k, column.codes == NO_VALUE if isinstance(column, TextColumn) else np.isnan(column))
+        for k, column in columns.items()
+    )
+    return {k: flags.nonzero()[0] for k, flags in found if np.count_nonzero(flags)}
+
+
+def kept_rows(
+    table: RawTable,
+    gaps: Mapping[int, Ints],
+    labels: Labels | None,
+    unfillable: Collection[int] = (),
+) -> Flags:
+    """Drop or refuse rows, as the option `missing` says. Note the gaps that will be filled."""
+    missing, has_gap = table.options.missing, np.zeros(table.Q, bool)
+    for samples in gaps.values():
+        has_gap[samples] = True
+    dropped = labels.classes.numbers == NO_CLASS if labels else np.zeros(table.Q, bool)
+    if labels and dropped.any() and missing in ("fill", "refuse"):
+        raise ValueError(_no_label(labels, dropped, has_gap | dropped))
+    if missing == "drop":
+        dropped |= has_gap
+    if np.count_nonzero(dropped):
+        _tell_of_dropping(table, dropped, gaps, labels)
+        gaps = {k: left for k, all in gaps.items() if len(left := all[~dropped[all]])}
+
+    if refused := [k for k in gaps if missing == "refuse" or k in unfillable]:
+        k = min(refused, key=lambda k: gaps[k][0])
+        why = "" if missing == "refuse" else ", and the network has no value to fill it with"
+        raise ValueError(
+            f"{table.cell(gaps[k][0], k)} is a gap{why}. Fill it in, or read the table with "
+            f"{spell('missing', 'drop')} to drop the rows with gaps "
+            f"({has_gap.sum():,} of {table.Q:,})."
+        )
+    if gaps:
+        total, where = counted(sum(map(len, gaps.values())), "gap"), _by_column(table, gaps)
+        table.notes.append(f"filled {total} with the training median, or no category: {where}")
+    return ~dropped
+
+
+def subset(columns: Mapping[int, Column], kept: Flags) -> dict[int, Column]:
+    if kept.all():
+        return {**columns}
+    return {k: x.subset(kept) if isinstance(x, TextColumn) else x[kept] for k, x in columns.items()}
+
+
+def _no_label(labels: Labels, unlabelled: Flags, has_gap: Flags) -> str:
+    advice = f"use {spell('missing', 'drop')} to leave such rows out"
+    if (has_gap != unlabelled).any():
+        advice = (
+            f"use {spell('missing', 'drop-unlabelled')} to leave such rows out. With "
+            f"{spell('missing', 'drop')}, all {has_gap.sum():,} rows with gaps are left out"
+        )
+    return (
+        f"{labels.cell(int(unlabelled.argmax()))} has no label. Label or delete the "
+        f"{counted(int(unlabelled.sum()), 'row')} without one, or {advice}."
+    )
+
+
+def _tell_of_dropping(
+    table: RawTable, dropped: Flags, gaps: Mapping[int, Ints], labels: Labels | None
+) -> None:
+    if dropped.all():
+        most, where = max(map(len, gaps.values()), default=0), _by_column(table, gaps)
+        emptiest = [k for k in gaps if len(gaps[k]) == most]
+        raise ValueError(
+            f"every row of {table.title} has a gap ({where or 'in its label'}). Leave out the "
+            f"emptiest columns, starting with {table.to_ignore(emptiest)}."
+        )
+    where = table.rows(np.flatnonzero(dropped).tolist())
+    message = f"dropped {dropped.sum():,} of {table.Q:,} rows for their gaps ({where})."
+    if labels:
+        numbers, names, _ = labels.classes
+        had = np.bincount(numbers, minlength=len(names) + 1)[1:]
+        lost = np.bincount(numbers[dropped], minlength=len(names) + 1)[1:]
+        hit = np.flatnonzero(lost)
+        if shares := [f"{lost[j]:,} of {had[j]:,} {names[j]!r}" for j in hit]:
+            message += f" By class, that is {checks.listed(shares)}."
+        if gone := [names[j] for j in hit if lost[j] == had[j]]:
+            message += f" No sample of {quoted(gone)} is left."
+    table.warn(message)
+
+
+def _by_column(table: RawTable, gaps: Mapping[int, Ints]) -> str:
+    return checks.listed((f"{len(gaps[k]):,} in {table.column(k)}" for k in gaps), most=50)

@@ -1,26 +1,19 @@
-"""Find a network's inputs, and the label, among the columns of a later table."""
+"""Match a later table's columns and classes to a network's. Names always win over position."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..core.arrays import Ints
+import numpy as np
+
+from .. import checks
+from ..text.dialect import worded
 from ..text.layout import counted
-from ..text.spelling import positions_of, same_name
-from ..toolbox.network import Network, layers_of
-from ..toolbox.table import (
-    CodedInput,
-    Coding,
-    columns_of,
-    found_by_name,
-    moved,
-    renumbered,
-    sources_of,
-)
+from ..text.spelling import bare_name, positions_of, same_name
 from .cells import is_missing_label, is_text, starts_as_a_number, tidy
-from .header import Known
-from .labels import Labels
-from .options import listed
-from .raw_table import RawTable
+from .coding import CodedInput, Coding, Samples, coded, gaps_in, kept_rows, subset
+from .doubts import refuse_packed_cells
+from .labels import Classes, are_numerals, given_labels, inputs_and_labels
+from .raw import RawTable, TextColumn, quoted, spell
 
 
 class Expected(NamedTuple):
@@ -30,7 +23,8 @@ class Expected(NamedTuple):
     S2: int
     inputNames: list[str] | None
     classNames: list[str] | None
-    coding: Coding | None
+    coding: Coding | None = None
+    sorts_labels: bool = False  # whether words may stand for its class numbers, in sorted order
 
     @property
     def class_names(self) -> list[str]:
@@ -38,57 +32,161 @@ class Expected(NamedTuple):
         return self.classNames or [str(k) for k in range(1, self.S2 + 1)]
 
     @property
-    def known(self) -> Known:
-        sources = sources_of(self.coding, self.R)
-        categories = [source.category for source in sources if source.category]
-        columns = [name.partition("=")[0] for name in self.inputNames or ()]
-        return Known(columns, self.class_names, categories)
-
-
-def expected_by(net: Network) -> Expected:
-    layers = layers_of(net)
-    return Expected(layers.W21.shape[1], layers.S2, net.inputNames, net.classNames, net.coding)
-
-
-def find_inputs(table: RawTable, expected: Expected, labels: Sequence[int]) -> list[CodedInput]:
-    """Return the network's inputs with their columns in this table, by name if both have names."""
-    free = [k for k in table.kept if k not in labels]
-    if expected.inputNames and table.header_line:
-        names = {k: table.input_name(k) for k in free}
-        advice = (
-            "Rename the columns, or delete the header to match them by position. If the table has "
-            f"no header, use {table.options.spell('header', False)}."
+    def inputs(self) -> Sequence[CodedInput]:
+        """The coding's inputs. Without one, each input is a column of numbers."""
+        return (
+            self.coding.inputs
+            if self.coding
+            else [CodedInput(r, None, np.nan) for r in range(self.R)]
         )
-        return found_by_name(
-            table.source.title, names, expected.inputNames, expected.coding, advice
+
+    @property
+    def categories(self) -> list[str]:
+        return [source.category for source in self.inputs if source.category]
+
+    @property
+    def column_names(self) -> list[str]:
+        return [name for name, _, _ in named_inputs(self.inputNames or (), self.coding)]
+
+
+def read_like(table: RawTable, expected: Expected, with_labels: bool = True) -> Samples:
+    """Code a file, a DataFrame or a dict as a network's training table was coded."""
+    label_columns = given_labels(table)
+    free = [k for k in table.kept if k not in label_columns]
+    if by_name := expected.inputNames and table.has_header:
+        inputs = _found_by_name(table, expected, free)
+    else:
+        inputs = _found_by_position(table, expected, free, has_label=bool(label_columns))
+    used = _columns_of(inputs)
+    if not with_labels:
+        label_columns = []
+    elif not (label_columns or table.labels_apart):
+        label_columns = _find_labels(table, expected, {*used})
+    if not by_name and (spare := sorted({*free} - {*used, *label_columns})):
+        table.notes.append(
+            f"matched the columns by position: used {checks.listed(map(table.column, used))} as "
+            f"the inputs, and not {checks.listed(map(table.column, spare))}"
         )
-    columns = _by_position(table, expected, free, has_label=bool(labels))
-    inputs = moved(sources_of(expected.coding, expected.R), columns)
-    if table.header_line and table.options.header is None and not table.source.has_header:
-        _refuse_doubtful_header(table, inputs)
+
+    text = {source.column for source in inputs if source.category is not None}
+    columns, labels = inputs_and_labels(table, used, text, label_columns)
+    for k, column in columns.items():
+        if isinstance(column, TextColumn) and k not in text:
+            refuse_packed_cells(table, [k])
+            raise ValueError(f"{table.not_a_number(k, column)} The network needs one here.")
+    if with_labels and table.labels_apart:
+        labels = table.labels_apart(table.Q, expected.class_names)
+    if labels and not labels.classes.numbers.any():  # a label column that is still to be filled in
+        labels = None
+
+    unfillable = {k for k, category, fill in inputs if category is None and fill != fill}
+    kept = kept_rows(table, gaps_in(columns), labels, unfillable)
+    columns = subset(columns, kept)
+    P = coded(table, columns, inputs, int(np.count_nonzero(kept)))
+    classes = labels and labels.classes._replace(numbers=labels.classes.numbers[kept])
+    return Samples(P, classes, expected.inputNames, expected.coding, columns, kept)
+
+
+# The inputs
+
+
+def named_inputs(
+    inputNames: Sequence[str], coding: Coding | None
+) -> list[tuple[str, str | None, float]]:
+    """Return each input's column name, category and fill. "colour=red" comes from "colour"."""
+    if coding is None:
+        parts = (name.partition("=") for name in inputNames)
+        return [(column, category if sign else None, np.nan) for column, sign, category in parts]
+    found: list[tuple[str, str | None, float]] = []
+    for name, (k, category, fill) in zip(inputNames, coding.inputs, strict=False):
+        if category is not None:
+            is_own_name = name.endswith(f"={category}")
+            name = name.removesuffix(f"={category}") if is_own_name else coding.columns[k]
+        found.append((name, category, fill))
+    return found
+
+
+def _found_by_name(table: RawTable, expected: Expected, free: list[int]) -> list[CodedInput]:
+    """Find a network's inputs among named columns. Names that repeat are matched in order."""
+    inputNames, coding, title = expected.inputNames or [], expected.coding, table.title
+    sources = named_inputs(inputNames, coding)
+    unclaimed: dict[str, list[int]] = {}
+    for k in free:
+        unclaimed.setdefault(table.input_name(k), []).append(k)
+    # A column that has an input's whole name, such as "colour=red", is that input as it stands.
+    whole = unclaimed if coding else spellings_in(unclaimed, [*dict.fromkeys(inputNames)])
+    sources = [
+        (name, None, source[2]) if name in whole else source
+        for name, source in zip(inputNames, sources, strict=True)
+    ]
+    spelled = spellings_in(unclaimed, [*dict.fromkeys(name for name, _, _ in sources)])
+
+    inputs, claimed, absent = [], {}, []
+    for r, (name, category, fill) in enumerate(sources):
+        origin = r if category is None else coding and coding.inputs[r].column
+        if (name, origin) not in claimed and name in spelled and unclaimed[spelled[name]]:
+            claimed[name, origin] = unclaimed[spelled[name]].pop(0)
+        if (name, origin) in claimed:
+            inputs.append(CodedInput(claimed[name, origin], category, fill))
+        else:
+            absent.append(name)
+    if absent:
+        advice = table.advice_on_names
+        if table.guessed_header and not claimed:
+            advice = f" If line {table.guessed_header} is a sample, use {spell('header', False)}."
+        raise ValueError(
+            f"{title} has no column for the network's input {quoted(dict.fromkeys(absent))}. It "
+            f"has {quoted(unclaimed)}. Give them the network's names.{advice}"
+        )
+    if twice := [name for name, _ in claimed if unclaimed[spelled[name]]]:
+        raise ValueError(
+            f"{title} has more columns named {twice[0]!r} than the network has inputs of that "
+            "name. Ignore the one that is no input, by its position."
+        )
     return inputs
 
 
-def _refuse_doubtful_header(table: RawTable, inputs: Sequence[CodedInput]) -> None:
-    """With no names to know it by, a header must have a word where the network takes a number."""
-    names = [table.names[source.column] for source in inputs if source.category is None]
-    if not any(is_text(name) and not starts_as_a_number(name) for name in names):
-        spell = table.options.spell
+def spellings_in(given: Mapping[str, object], wanted: Sequence[str]) -> dict[str, str]:
+    """Find wanted names among the given: as they are, or loosely where that leaves no doubt."""
+    found = {name: name for name in wanted if name in given}
+    for loosely in (same_name, bare_name):
+        if len(found) < len(wanted):
+            ours, theirs = _only_ones(wanted, loosely), _only_ones([*given], loosely)
+            found = {ours[key]: theirs[key] for key in ours.keys() & theirs.keys()} | found
+    return found
+
+
+def _only_ones(names: Sequence[str], loosely: Callable[[str], str]) -> dict[str, str]:
+    """Return, by its loose spelling, each name that shares that with no other."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(loosely(name), []).append(name)
+    return {key: name for key, (name, *others) in groups.items() if key and not others}
+
+
+def _found_by_position(
+    table: RawTable, expected: Expected, free: list[int], has_label: bool
+) -> list[CodedInput]:
+    own = _columns_of(expected.inputs)
+    new = dict(zip(own, _usual_layout(table, expected, own, free, has_label), strict=True))
+    inputs = [CodedInput(new[k], category, fill) for k, category, fill in expected.inputs]
+    # With no names to know it by, a header must have a word where the network takes a number.
+    names = (table.names[k] for k, category, _ in inputs if category is None)
+    if table.guessed_header and not any(is_text(x) and not starts_as_a_number(x) for x in names):
         raise ValueError(
-            f"{table.source.title}, line {table.header_line} could be the header or a sample. Say "
+            f"{table.title}, line {table.guessed_header} could be the header or a sample. Say "
             f"which with {spell('header', True)} or {spell('header', False)}."
         )
+    return inputs
 
 
-def _by_position(
-    table: RawTable, expected: Expected, free: list[int], has_label: bool
+def _usual_layout(
+    table: RawTable, expected: Expected, columns: list[int], free: list[int], has_label: bool
 ) -> list[int]:
     """Return the input columns of the first of the usual layouts that fits."""
     coding, width = expected.coding, len(table.names)
-    columns = columns_of(sources_of(coding, expected.R))
     if len(free) == len(columns):
         return free
-
     # The layout of the training table
     if coding and width == len(coding.columns) and {*columns} <= {*free}:
         needs_no_check = has_label or len(coding.labels) != 1
@@ -96,7 +194,7 @@ def _by_position(
             return columns
     # The inputs and a label
     if len(free) == len(columns) + 1 and not has_label:
-        texts = [k for k in free if table.is_text[k] and _may_be_label(table, k, expected)]
+        texts = [k for k in free if table.starts_with_text(k) and _may_be_label(table, k, expected)]
         label = texts[0] if len(texts) == 1 else free[-1]
         if _may_be_label(table, label, expected):
             return [k for k in free if k != label]
@@ -106,7 +204,6 @@ def _by_position(
         if {*shifted} <= {*free}:
             return shifted
 
-    spell = table.options.spell
     advice = f"If each sample is a column, use {spell('transpose', True)}."
     if len(free) > len(columns):
         ignore, label_option = spell("ignore", ["NAME"]), spell("label", "NAME")
@@ -114,35 +211,29 @@ def _by_position(
             f"Leave the others out with {ignore}, or name the label with {label_option}. {advice}"
         )
     raise ValueError(
-        f"{table.source.title} has {counted(len(free), 'column')}, but the network takes "
+        f"{table.title} has {counted(len(free), 'column')}, but the network takes "
         f"{len(columns):,}. {advice}"
     )
 
 
-def _may_be_label(table: RawTable, k: int, expected: Expected) -> bool:
-    """Does this column hold the network's classes, or else nothing that could be an input?"""
-    cells = [text for text in map(tidy, table.head[k]) if not is_missing_label(text)]
-    is_no_input = not cells or (all(map(is_text, cells)) and not expected.known.categories)
-    return is_no_input or _holds_classes(table, k, expected)
+def _columns_of(inputs: Sequence[CodedInput]) -> list[int]:
+    return [*dict.fromkeys(source.column for source in inputs)]
 
 
-def _holds_classes(table: RawTable, k: int, expected: Expected) -> bool:
-    cells = [text for text in map(tidy, table.head[k]) if not is_missing_label(text)]
-    return 2 * positions_of(cells, expected.class_names).count(None) < len(cells)
+# The label
 
 
-def find_labels(table: RawTable, expected: Expected, inputs: Sequence[CodedInput]) -> list[int]:
+def _find_labels(table: RawTable, expected: Expected, used: set[int]) -> list[int]:
     """Return the label columns among those that give no input. There may be none."""
-    coding, used = expected.coding, {*columns_of(inputs)}
-    spare = [k for k in table.kept if k not in used]
-    if coding and table.header_line and any(coding.columns):
-        by_name = {same_name(table.names[k]): k for k in spare}
-        names = [same_name(coding.columns[k]) for k in coding.labels]
-        found = [by_name[name] for name in names if name in by_name]
+    coding, spare = expected.coding, [k for k in table.kept if k not in used]
+    if coding and table.has_header and any(coding.columns):
+        by_name = {table.names[k]: k for k in spare}
+        spelled = spellings_in(by_name, [*dict.fromkeys(coding.columns)])
+        names = [coding.columns[k] for k in coding.labels]
+        found = [by_name[spelled[name]] for name in names if name in spelled]
         if len(found) > 1 or len(found) == len(names) == 1:
             return found
-        unused = {*map(same_name, coding.columns)}
-        spare = [k for k in spare if same_name(table.names[k]) not in unused]
+        spare = [k for k in spare if table.names[k] not in spelled.values()]
     elif coding and len(table.names) == len(coding.columns) and {*coding.labels} <= {*spare}:
         return [*coding.labels]
 
@@ -151,36 +242,76 @@ def find_labels(table: RawTable, expected: Expected, inputs: Sequence[CodedInput
     fitting = [k for k in spare if _holds_classes(table, k, expected)]
     if len(fitting) > 1:
         raise ValueError(
-            f"{table.source.title} has the network's classes in {table.title(fitting[0])} and in "
-            f"{table.title(fitting[1])}. Pick one with {table.options.spell('label', 'NAME')}."
+            f"{table.title} has the network's classes in {table.column(fitting[0])} and in "
+            f"{table.column(fitting[1])}. Pick one with {spell('label', 'NAME')}."
         )
     return fitting
 
 
-def class_numbers(labels: Labels, expected: Expected) -> tuple[Ints, list[str]]:
-    """Number the labels as the network does. Return them, and its classes and any new ones."""
-    known, table = expected.class_names, labels.table
-    classes, names = renumbered(labels.classes, labels.names, known)
-    new = names[len(known) :]
-    # Where one side has no names, the classes can only match in their order.
-    is_nameless = labels.is_one_hot and not table.header_line
-    if len(labels.names) == len(known) and (
-        is_nameless or (new and (labels.is_one_hot or not expected.classNames))
-    ):
-        return labels.classes, known
-    if new and not expected.classNames:
-        raise ValueError(
-            f"{table.source.title} has the classes {listed(labels.names)}, but the network has "
-            f"{len(known)} classes and no classNames to match them by"
-        )
+def _may_be_label(table: RawTable, k: int, expected: Expected) -> bool:
+    """Does this column hold the network's classes, or else nothing that could be an input?"""
+    cells = _first_labels(table, k)
+    is_no_input = not cells or (all(map(is_text, cells)) and not expected.categories)
+    return is_no_input or _holds_classes(table, k, expected)
 
-    present = {names[number - 1] for number in {*classes.tolist()}}
-    strange = [name for name in new if not name.isascii()]
-    lacking = [name for name in known if not name.isascii() and name not in present]
-    if strange and lacking and not table.options.encoding:
-        raise ValueError(
-            f"{table.source.title} has the class {listed(strange)}, where training had "
-            f"{listed(lacking)}. One of the two tables was probably read in the wrong encoding. "
-            f"Give the right one, as in {table.options.spell('encoding', 'cp1252')}."
+
+def _holds_classes(table: RawTable, k: int, expected: Expected) -> bool:
+    cells = _first_labels(table, k)
+    return 2 * positions_of(cells, expected.class_names).count(None) < len(cells)
+
+
+def _first_labels(table: RawTable, k: int) -> list[str]:
+    return [text for text in map(tidy, table.head(k)) if not is_missing_label(text)]
+
+
+class UnnamedClassesError(ValueError):
+    """Labels are words, and nothing tells which of a network's class numbers each one is."""
+
+
+def renumbered(
+    title: str, classes: Classes, expected: Expected, may_be_garbled: bool = False
+) -> Classes:
+    """Number a table's classes as the network does. Classes that it lacks come last.
+
+    `may_be_garbled` says that the labels come from a file whose encoding the user did not give.
+    """
+    (numbers, names, is_one_hot), known = classes, expected.class_names
+    found = positions_of(names, known)
+    new = [name for name, position in zip(names, found, strict=True) if position is None]
+    # Where one side has only numbers, the classes can match only in their order.
+    is_numbered = not expected.classNames or known == expected._replace(classNames=None).class_names
+    if is_one_hot and names == [str(k) for k in range(1, len(known) + 1)]:
+        return Classes(numbers, known)
+    if (
+        new
+        and not expected.classNames
+        and not (is_one_hot or are_numerals(names) or expected.sorts_labels)
+    ):
+        raise UnnamedClassesError(
+            f"{title} has the classes {quoted(names)}, but the network has only class numbers, "
+            "and nothing tells which is which. Set net.classNames to the names of its classes 1 "
+            f"to {len(known)}, in that order{worded('', shell=', and save it again')}."
         )
-    return classes, names
+    if (
+        new
+        and len(names) == len(known)
+        and (not expected.classNames or (is_one_hot and is_numbered))
+    ):
+        return Classes(numbers, expected.classNames or names)
+
+    strange = [name for name in new if not name.isascii()]
+    lacking = [name for k, name in enumerate(known) if not name.isascii() and k not in found]
+    if new and (is_one_hot or not expected.classNames):
+        raise ValueError(
+            f"{title} has the classes {quoted(names)}, but the network's are {quoted(known)}. "
+            "Rename them, or set net.classNames."
+        )
+    if strange and lacking and may_be_garbled:
+        raise ValueError(
+            f"{title} has the class {quoted(strange)}, where training had {quoted(lacking)}. One "
+            "of the two tables was probably read in the wrong encoding. Give the right one, as "
+            f"in {spell('encoding', 'cp1252')}."
+        )
+    later = iter(range(len(known), len(known) + len(new)))
+    new_numbers = [0, *(1 + (next(later) if k is None else k) for k in found)]
+    return Classes(np.array(new_numbers, np.int64)[numbers], [*known, *new])

@@ -33,6 +33,11 @@ def same_name(name: str) -> str:
     return folded(name).removeprefix("# ").removeprefix("% ")
 
 
+def bare_name(name: str) -> str:
+    """Return a column's name without the punctuation that programs change: q.1 is q_1."""
+    return re.sub(r"[^\w+<>=]|_", "", folded(name))
+
+
 def same_value(text: str) -> str:
     """Return what the spellings of a class or a category share."""
     return folded(usual_spelling(text))
@@ -41,5 +46,7 @@ def same_value(text: str) -> str:
 def positions_of(values: Sequence[str], known: Sequence[str]) -> list[int | None]:
     """Find each value among the known ones: as it is spelled, or else by `same_value`."""
     exact = {text: k for k, text in enumerate(known)}
+    if all(text in exact for text in values):
+        return [exact[text] for text in values]
     loose = {same_value(text): k for k, text in reversed([*enumerate(known)])}
     return [exact[text] if text in exact else loose.get(same_value(text)) for text in values]

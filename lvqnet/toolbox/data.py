@@ -6,13 +6,15 @@ import numpy as np
 
 from .. import checks
 from ..checks import matrices, size
-from ..checks.names import in_input_order, matching_order, row_names
+from ..checks.names import class_order, row_names
 from ..core.arrays import Flags, Floats, Ints
+from ..tables.coding import Coding
+from ..tables.raw import is_pandas
 from .encoding import target_classes, target_matrix
 from .magnitudes import require_measurable
 from .mode import SAFE, Mode
-from .network import Network, mode_of, sizes_of
-from .table import Coding, Table, aligned
+from .network import Network, expected_by, inputs_for, mode_of, sizes_of
+from .table import Table, classes_of, in_input_order, inputs_of, named_samples, targets_of
 
 
 class Labelled(NamedTuple):
@@ -46,28 +48,39 @@ def labelled(P: Any, T: Any = None, net: Network | None = None, mode: Mode = SAF
     """
     if isinstance(P, Labelled):
         return P
-    if not isinstance(P, Table):
-        if T is None:
-            raise TypeError("T is missing: give the targets, or a table from read_table as P")
-        return _from_arrays(P, T, net, mode)
-    if T is not None:
-        raise TypeError("a table holds its own targets: pass it alone, or pass table.P and T")
-    return _from_table(P, net, mode)
+    if isinstance(P, Table):
+        if T is not None:
+            raise TypeError("a table holds its own targets: pass it alone, or pass table.P and T")
+        return _from_table(P, net, mode)
+    if T is None:
+        hint = ". For a DataFrame with a label column, pass read_table(frame)" * is_pandas(P)
+        raise TypeError(f"T is missing: give the targets, or a table from read_table as P{hint}")
+    may_have_names = type(P) is not np.ndarray
+    if may_have_names and net is not None and net.configured and named_samples(P, expected_by(net)):
+        P = inputs_for(net, P)
+    return _from_arrays(P, T, net, mode)
 
 
 def _from_table(table: Table, net: Network | None, mode: Mode) -> Labelled:
-    if table.T is None:
+    expected = expected_by(net) if net is not None and net.configured else None
+    if (classes := classes_of(table, expected)) is None:
         raise ValueError("the table has no label column, so it has no targets")
-    if net is not None and net.configured:
-        table = aligned(table, net.inputNames, net.classNames, net.coding)
-        if net.classNames and (new := table.classNames[sizes_of(net)[1] :]):
-            raise ValueError(
-                f"the table has the class {checks.listed(map(repr, new))}, but the network's "
-                f"classes are {checks.listed(map(repr, net.classNames))}"
-            )
-    return _from_arrays(table.P, table.T, net, mode)._replace(
-        inputNames=table.inputNames, classNames=table.classNames, coding=table.coding
-    )
+    if expected and (new := classes.names[expected.S2 :]):
+        raise ValueError(
+            f"the table has the class {checks.listed(map(repr, new))}, but the network's "
+            f"classes are {checks.listed(map(repr, expected.class_names))}"
+        )
+    P = inputs_of(table, expected) if expected else table.P
+    if table.unfit and P is table.P and (net is None or net.waiting):
+        raise ValueError(table.unfit)
+    data = _from_arrays(P, targets_of(classes.numbers, len(classes.names)), net, mode)
+    if P is table.P:
+        data = data._replace(inputNames=table.inputNames, coding=table.coding)
+    elif expected:
+        data = data._replace(
+            inputNames=expected.inputNames or table.inputNames, coding=expected.coding
+        )
+    return data._replace(classNames=classes.names)
 
 
 def _from_arrays(P: Any, T: Any, net: Network | None, mode: Mode) -> Labelled:
@@ -99,8 +112,7 @@ def _from_arrays(P: Any, T: Any, net: Network | None, mode: Mode) -> Labelled:
             f"T must have {known_S2} rows (one a class), got shape {size(targets.shape)}.{hint}"
         )
     if net is not None and classNames and net.classNames:
-        order, classNames = matching_order(classNames, net.classNames), None
-        classes = classes if order is None else order[classes - 1] + 1
+        classes, classNames = class_order("T", classNames, net.classNames)[classes - 1] + 1, None
     require_measurable(samples, None, mode if net is None else mode_of(net))
     return Labelled(samples, classes, S2, inputNames, classNames)
 
@@ -111,12 +123,12 @@ def _names(table: Any, rows: int) -> list[str] | None:
 
 
 def _pairing_hint(P: Floats, T: Any) -> str:
-    hint = ""
+    hint, turned_P, turned_T = "", checks.transposed("P"), checks.transposed("T")
     T_is_in_rows = T.shape[0] == P.shape[1] and (T.sum(axis=1) == 1).all()
     if len(P) == T.shape[1] and not T_is_in_rows:
-        hint = " Transposing P would fit: pass P.T."
+        hint = f" Transposing P would fit: pass {turned_P}."
     elif T.shape[0] == P.shape[1]:
-        hint = " Transposing T would fit: pass T.T."
+        hint = f" Transposing T would fit: pass {turned_T}."
     elif len(P) == T.shape[0]:
-        hint = " Transposing both would fit: pass P.T and T.T."
+        hint = f" Transposing both would fit: pass {turned_P} and {turned_T}."
     return hint + (" If T holds class labels, pass ind2vec(T)." if 1 in T.shape else "")

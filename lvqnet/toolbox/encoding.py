@@ -11,6 +11,7 @@ from .. import checks, engine
 from ..checks import matrices
 from ..core.arrays import Flags, Floats, Ints
 from ..core.layers import one_hot
+from ..text.dialect import worded
 
 
 def class_numbers(name: str, value: ArrayLike) -> Ints:
@@ -22,7 +23,7 @@ def class_numbers(name: str, value: ArrayLike) -> Ints:
         hint = " If your classes count from 0, add 1." if classes.min() == 0 else ""
         raise ValueError(
             f"{name} must hold whole class numbers from 1 to the limit of {checks.MAX_CLASSES:,}, "
-            f"but position {q} has {classes[q]:g}.{hint}"
+            f"but position {worded(q, octave=q + 1)} has {classes[q]:g}.{hint}"
         )
     return classes.astype(np.int64)
 
@@ -52,11 +53,11 @@ def target_classes(T: Any, name: str = "T") -> Ints:
     if 1 in T.shape:
         hint = f" If these are class labels, pass ind2vec({name})."
     elif (ones.sum(axis=1) == 1).all():
-        hint = f" Its transpose would fit: pass {name}.T."
+        hint = f" Its transpose would fit: pass {checks.transposed(name)}."
     column = checks.brief(matrices.vector(name, T[:, [q]]).tolist())
     raise ValueError(
         f"{name} must have a single 1 in each column and 0 elsewhere, but it is "
-        f"{checks.size(T.shape)} and sample {q} (counting from 0) has {column}.{hint}"
+        f"{checks.size(T.shape)} and sample {checks.position(q)} has {column}.{hint}"
     )
 
 

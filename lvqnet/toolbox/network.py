@@ -16,11 +16,14 @@ from numpy.typing import ArrayLike
 from .. import checks, engine
 from ..checks import matrices
 from ..checks.matrices import read_only
-from ..checks.names import checked_names, class_label, in_input_order, row_names
+from ..checks.names import checked_names, class_label, row_names
 from ..core.arrays import Floats, Ints
 from ..core.distance import Metric
 from ..core.layers import NO_CLASS, Layers
 from ..core.rules import Rule
+from ..tables.coding import Coding
+from ..tables.matching import Expected, read_like
+from ..text.dialect import worded
 from ..text.layout import as_html, as_text
 from .magnitudes import are_apart, require_measurable
 from .mode import MATLAB, SAFE, Mode
@@ -30,7 +33,7 @@ from .ranges import at_middle
 from .record import TrainingRecord
 from .scaling import PROCESS_FCNS, Scaling
 from .summary import rows_of_layers
-from .table import Coding, Table, aligned
+from .table import Table, in_input_order, inputs_of, named_samples
 from .training_settings import TrainingSettings
 
 Result = TypeVar("Result")
@@ -81,8 +84,11 @@ class Network(TrainingSettings, MatlabPaths):
     def _sized(self) -> Layers:
         if not self.configured:
             raise ValueError(
-                "net has no weights yet: train it with net = train(net, P, T), "
-                "or size it with net = configure(net, P, T)"
+                worded(
+                    "net has no weights yet: train it with net = train(net, P, T), "
+                    "or size it with net = configure(net, P, T)",
+                    shell="the network was saved before it was trained, and has no weights",
+                )
             )
         return self._layers
 
@@ -178,7 +184,7 @@ class Network(TrainingSettings, MatlabPaths):
     @processFcn.setter
     def processFcn(self, name: str | None) -> None:
         if name is not None:
-            name = checks.choice("processFcn (if not None)", name, PROCESS_FCNS)
+            name = checks.choice(f"processFcn (if not {checks.brief(None)})", name, PROCESS_FCNS)
         if name == self._processFcn:
             return
         if not self.waiting:
@@ -224,19 +230,24 @@ class Network(TrainingSettings, MatlabPaths):
     @coding.setter
     def coding(self, coding: Coding | None) -> None:
         if coding is not None and not isinstance(coding, Coding):
-            raise TypeError(f"coding must be a table's coding, or None, got {checks.brief(coding)}")
+            raise TypeError(
+                f"coding must be a table's coding, or {checks.brief(None)}, got "
+                f"{checks.brief(coding)}"
+            )
         if coding and self.configured and len(coding.inputs) != (R := self.W21.shape[1]):
             raise ValueError(f"coding must describe {R} inputs, got {len(coding.inputs)}")
         self._coding = coding
 
     # Using it
 
-    def classify(self, P: ArrayLike, *, names: bool = False) -> Any:
+    def classify(self, P: Any, *, names: bool = False) -> Any:
         """Return each sample's class as a number, without building `sim`'s S2 x Q matrix.
 
         Parameters
         ----------
-        P : array_like, shape (R, Q), or a table from `read_table`
+        P : array_like, shape (R, Q), or a table from `read_table`, a DataFrame or a dict
+            A DataFrame whose columns have the network's names has one sample a row, and a dict
+            is one sample. Both are coded as the training table was. None is a gap.
         names : bool
             Give the network's `classNames` in place of the numbers.
 
@@ -253,13 +264,13 @@ class Network(TrainingSettings, MatlabPaths):
         if not checks.switch("names", names):
             return self._classes_of(samples_for(self, P))
         if not self._classNames:
-            raise ValueError("names=True needs class names, but net.classNames is None: set them")
+            raise ValueError(f"there are no names to give: net.classNames is {checks.brief(None)}")
         return np.array([class_label(None, NO_CLASS), *self._classNames], object)[self.classify(P)]
 
     def _classes_of(self, P: Floats) -> Ints:
         return self._layers.outputs(measured(self, P, engine.winners))
 
-    def __call__(self, P: ArrayLike, *delays: Any) -> Floats:
+    def __call__(self, P: Any, *delays: Any) -> Floats:
         """Return ``sim(self, P)``. MATLAB's further arguments may be there, empty."""
         if any(delay is not None and np.size(delay) for delay in delays):
             raise ValueError("an LVQ network has no delays or options: call net(P)")
@@ -411,6 +422,12 @@ def refuse_metric(net: Network, what: str) -> None:
         )
 
 
+def expected_by(net: Network) -> Expected:
+    """Return what a network expects of a table. One that still waits takes any names of classes."""
+    R, S2 = net.W21.shape[1], net._layers.S2
+    return Expected(R, S2, net._inputNames, net._classNames, net._coding, net.waiting)
+
+
 def inputs_for(net: Network, P: Any, name: str = "P") -> Floats:
     """Return samples as R x Q, in the data's units and the order of the network's inputs.
 
@@ -418,7 +435,12 @@ def inputs_for(net: Network, P: Any, name: str = "P") -> Floats:
     """
     R = as_network(net).W21.shape[1]
     if isinstance(P, Table):
-        P = aligned(P, net._inputNames, None, net._coding).P
+        P = inputs_of(P, expected_by(net))
+    elif type(P) is not np.ndarray and (raw := named_samples(P, expected := expected_by(net))):
+        coded = read_like(raw, expected, with_labels=False).P
+        for note in () if isinstance(P, dict) else raw.notes:  # whoever writes None knows of it
+            raw.warn(note)
+        P = coded
     samples = matrices.inputs(P, R, name)
     if net._inputNames and (given := row_names(P)) and len(given) == len(samples):
         is_one_input = len(samples) == 1 and np.ndim(P) == 1  # a Series's index then names samples

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
 from ..checks import matrices, size
-from ..checks.names import checked_names, class_label
+from ..checks.names import checked_names, class_label, in_class_order, row_names
 from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS
 from ..text.layout import as_html
@@ -26,6 +26,12 @@ def _same_shape(T: Floats, Y: Floats) -> None:
         )
 
 
+def _in_one_order(T: Any, Y: Any, classNames: Sequence[str] | None = None) -> tuple[Any, Any]:
+    """Order the rows of DataFrames by their names: as the classes are, or else as T's are."""
+    names = classNames or row_names(T)
+    return in_class_order("T", T, names), in_class_order("Y", Y, names)
+
+
 def mse(*arrays: object) -> float:
     """Return the mean squared error: ``mse(E)``, ``mse(T, Y)`` or ``mse(net, T, Y)``.
 
@@ -33,7 +39,8 @@ def mse(*arrays: object) -> float:
     ----------
     *arrays
         The errors T - Y; or the targets and the outputs, each of shape (S2, Q). A sample whose
-        targets are all NaN is left out, so ``T * tr.testMask[1]`` gives the test set's error.
+        targets are all NaN is left out, so ``T * tr.testMask[1]`` gives the test set's error. With
+        a network in MATLAB's mode, a single row is repeated to fit the other array, as in MATLAB.
 
     Returns
     -------
@@ -44,20 +51,29 @@ def mse(*arrays: object) -> float:
     >>> mse([[1, 0], [0, 1]], [[1, 1], [0, 0]])
     0.5
     """
+    E = errors_of(*arrays)
+    return float(np.mean(E**2)) if E.size else np.nan
+
+
+def errors_of(*arrays: object) -> Floats:
+    """Check the arguments of `mse`, and return the errors of the samples that have targets."""
+    net: Any = None
     if len(arrays) == 3 and hasattr(arrays[0], "performFcn"):
-        arrays = arrays[1:]
+        net, arrays = arrays[0], arrays[1:]
     if len(arrays) == 1:
         E = matrices.matrix("E", arrays[0])
     elif len(arrays) == 2:
-        T, Y = matrices.matrix("T", arrays[0]), matrices.finite_matrix("Y", arrays[1])
-        _same_shape(T, Y)
+        T, Y = _in_one_order(*arrays, None if net is None else net.classNames)
+        T, Y = matrices.matrix("T", T), matrices.finite_matrix("Y", Y)
+        expands = net is not None and net.as_matlab and 1 in (len(T), len(Y))
+        if not (expands and T.shape[1] == Y.shape[1]):
+            _same_shape(T, Y)
         E = T - Y
     else:
         raise TypeError(f"mse takes (E), (T, Y) or (net, T, Y), got {len(arrays)} arguments")
     masked = np.isnan(E).all(axis=0)
     matrices.require_finite("E" if len(arrays) == 1 else "T", np.where(masked, 0, E))
-    E = E[:, ~masked] if masked.any() else E
-    return float(np.mean(E**2)) if E.size else np.nan
+    return E[:, ~masked] if masked.any() else E
 
 
 class _Outputs(NamedTuple):
@@ -132,7 +148,8 @@ def confusion(T: ArrayLike, Y: ArrayLike, *, classNames: Sequence[str] | None = 
     array([[1, 1],
            [0, 2]])
     """
-    targets, Y = _targets_and_outputs(T, Y)
+    names = checked_names("classNames", classNames)
+    targets, Y = _targets_and_outputs(*_in_one_order(T, Y, names))
     if len(Y) > 1:
         outputs = np.where(Y.any(axis=0), Y.argmax(axis=0) + 1, NO_CLASS)
     elif Y.min() >= 0 and Y.max() <= 1:
@@ -144,7 +161,7 @@ def confusion(T: ArrayLike, Y: ArrayLike, *, classNames: Sequence[str] | None = 
             "both T and Y."
         )
     S2 = max(len(Y), 2)
-    return confusion_of_classes(targets, outputs, S2, checked_names("classNames", classNames, S2))
+    return confusion_of_classes(targets, outputs, S2, checked_names("classNames", names, S2))
 
 
 def confusion_of_classes(
@@ -209,7 +226,7 @@ def roc(T: ArrayLike, Y: ArrayLike) -> Roc:
     (array([0. , 0.5, 0.5, 1. ]), array([0., 0., 1., 1.]))
     """
     curves = Roc([], [], [])
-    targets, Y = _targets_and_outputs(T, Y)
+    targets, Y = _targets_and_outputs(*_in_one_order(T, Y))
     targets, Y = targets[targets != NO_CLASS], Y[:, targets != NO_CLASS]
     for k, score in enumerate(Y, 1 if len(Y) > 1 else 2):
         is_member = (targets == k).astype(float)

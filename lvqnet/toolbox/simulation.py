@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,12 +11,15 @@ from .. import checks, engine
 from ..checks import matrices
 from ..core import layers as core
 from ..core.arrays import Floats
+from ..text.layout import counted
 from .magnitudes import require_measurable
 from .network import Network, as_network
-from .performance import mse
+from .performance import errors_of
+
+_FAR = 0.25  # of an input's training range: a value that lies so much beyond it is far outside
 
 
-def sim(net: Network, P: ArrayLike) -> Floats:
+def sim(net: Network, P: Any) -> Floats:
     """Classify samples: ``W32 @ compet(negdist(W21, P))``, without the S1 x Q matrices.
 
     A network with a `processFcn` first scales P. For one from `fitlvq`, the learned distance
@@ -24,7 +29,8 @@ def sim(net: Network, P: ArrayLike) -> Floats:
     ----------
     net : Network
     P : array_like, shape (R, Q)
-        One sample a column. A 1-D array is one sample, or Q samples when R = 1.
+        One sample a column. A 1-D array is one sample, or Q samples when R = 1. A table, a
+        DataFrame or a dict is matched by its names, as for `Network.classify`.
 
     Returns
     -------
@@ -40,14 +46,32 @@ def sim(net: Network, P: ArrayLike) -> Floats:
     return as_network(net)(P)
 
 
+def warn_if_out_of_range(net: Network, P: Floats) -> None:
+    """Say if samples are probably in other units than the training samples were."""
+    if (ranges := net.inputRange) is None:
+        return
+    low, high = ranges.T[:, :, None]
+    margin = _FAR * (high - low)
+    is_far = (margin > 0) & ((low - margin > P) | (high + margin < P))
+    if len(inputs := np.flatnonzero(2 * is_far.sum(axis=1) > P.shape[1])):
+        r = inputs[0]
+        name = repr(net.inputNames[r]) if net.inputNames else f"input {r + 1}"
+        checks.warn(
+            f"most samples lie far outside the training range in {counted(len(inputs), 'input')}. "
+            f"For example, {name} ran from {ranges[r, 0]:.3g} to {ranges[r, 1]:.3g} in training, "
+            f"and its median here is {np.nanmedian(P[r]):.3g}. If the training samples were "
+            "scaled, or in other units, these answers are wrong."
+        )
+
+
 def perform(net: Network, T: ArrayLike, Y: ArrayLike) -> float:
-    """Return the network's error measure, the mean squared error.
+    """Return the network's error: the mean squared one, unless its `performFcn` is "mae".
 
     Parameters
     ----------
     net : Network
     T, Y : array_like, shape (S2, Q)
-        Targets and outputs.
+        Targets and outputs. A DataFrame's named rows are matched to the network's `classNames`.
 
     Returns
     -------
@@ -59,7 +83,8 @@ def perform(net: Network, T: ArrayLike, Y: ArrayLike) -> float:
     >>> perform(net, [[1, 1], [0, 0]], net([1, 3]))
     0.5
     """
-    return mse(as_network(net), T, Y)
+    E = errors_of(as_network(net), T, Y)
+    return float(np.mean(np.abs(E) if net.performFcn == "mae" else E**2)) if E.size else np.nan
 
 
 def dist(W: ArrayLike, P: ArrayLike | None = None) -> Floats:

@@ -1,38 +1,32 @@
-"""A table of samples, and the coding that turns a table's columns into a network's inputs.
+"""`Table`, which `read_table` returns, and how tables, DataFrames and dicts meet a network."""
 
-A column of numbers gives one input. A column of text gives a 0/1 input for each of its values,
-which are called categories. The reader in `lvqnet.tables` and `aligned` both code columns here.
-"""
-
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import checks
+from ..checks.names import row_names
 from ..core.arrays import Floats, Ints
 from ..core.layers import one_hot
-from ..text.spelling import positions_of, same_name
+from ..tables.coding import CodedInput as CodedInput
+from ..tables.coding import Coding as Coding
+from ..tables.coding import Samples, median
+from ..tables.labels import Classes
+from ..tables.matching import Expected, UnnamedClassesError, read_like, renumbered, spellings_in
+from ..tables.raw import (
+    Column,
+    Options,
+    RawTable,
+    TextColumn,
+    from_frame,
+    from_sample,
+    is_pandas,
+    quoted,
+)
 from .encoding import target_classes
 
 MAX_DENSE_TARGETS = 10_000_000  # entries of T; a larger one is sparse
-NO_VALUE = -1  # the code of a gap in a TextColumn
-
-
-class CodedInput(NamedTuple):
-    """Where one of a network's inputs comes from in a table."""
-
-    column: int  # the column's position, from 0
-    category: str | None  # the text for which this input is 1; None for a column of numbers
-    fill: float  # the value that a gap takes; NaN if none is known
-
-
-class Coding(NamedTuple):
-    """How a table became P and T. A network keeps it, so that later tables are read alike."""
-
-    columns: tuple[str, ...]  # the name of every column, used or not; "" where it has none
-    inputs: tuple[CodedInput, ...]  # one for each row of P
-    labels: tuple[int, ...]  # the label column's position, or those of one-hot columns, or none
 
 
 class _Outputs(NamedTuple):
@@ -46,147 +40,120 @@ class Table(_Outputs):
     """What `read_table` returns. It unpacks as (P, T, inputNames, classNames)."""
 
     coding: Coding | None = None
-    gaps: Mapping[int, Ints] = {}  # for each input that had gaps, the samples that were filled
+    columns: Sequence[tuple[str, Column]] = ()  # the raw columns that gave P, with their names
+    left_out: Sequence[tuple[str, Column]] = ()  # those that a network may still ask for by name
+    labels: Classes | None = None  # as the table itself numbers them
+    unfit: str | None = None  # why it may be scored, but not trained on as it is coded
 
 
-class TextColumn(NamedTuple):
-    """A column of text, with each distinct value stored once."""
-
-    codes: Ints  # for each sample, a position in `values`, or NO_VALUE
-    values: list[str]
-
-    def renamed(self, rename: Callable[[str], str | None]) -> "TextColumn":
-        """Rename the values. Those with the same new name merge, and None makes a gap."""
-        names = [rename(value) for value in self.values]
-        values = [name for name in dict.fromkeys(names) if name is not None]
-        code_of = {name: code for code, name in enumerate(values)}
-        return self.recoded([NO_VALUE if name is None else code_of[name] for name in names], values)
-
-    def recoded(self, new_codes: Sequence[int], values: list[str]) -> "TextColumn":
-        """Give each value a new code. Gaps stay gaps."""
-        return TextColumn(np.array([*new_codes, NO_VALUE], np.int64)[self.codes], values)
-
-    def counts(self) -> Ints:
-        """Return how many samples have each value."""
-        return np.bincount(self.codes - NO_VALUE, minlength=len(self.values) + 1)[1:]
+def table_of(raw: RawTable, samples: Samples, expected: Expected | None = None) -> Table:
+    """Return the samples that were read from a raw table, with a network's classes if given."""
+    classes, names = samples.classes, expected.class_names if expected else []
+    if classes and expected:
+        try:
+            classes = classes_for(raw, classes, expected)
+        except UnnamedClassesError as error:  # the samples can still be classified
+            raw.notes.append(f"T is None, because {error}")
+            classes = None
+    T = classes and targets_of(classes.numbers, len(classes.names))
+    table = Table(samples.P, T, samples.inputNames, classes.names if classes else names)
+    table.coding, table.labels, table.unfit = samples.coding, samples.classes, samples.unfit
+    name = raw.input_name if raw.has_header else raw.names.__getitem__
+    table.columns = [(name(k), column) for k, column in samples.columns.items()]
+    table.left_out = [(name(k), column) for k, column in samples.left_out.items()]
+    return table
 
 
-Column: TypeAlias = Floats | TextColumn  # in a column of numbers, NaN is a gap
+def classes_for(raw: RawTable, classes: Classes, expected: Expected) -> Classes:
+    """Number the classes that were just read as a network does, and warn of any that it lacks."""
+    classes = renumbered(raw.title, classes, expected, may_be_garbled=not raw.options.encoding)
+    if new := classes.names[expected.S2 :]:
+        raw.warn(f"no training sample had the class {quoted(new)}, so it is never the answer")
+    return classes
 
 
-class Coded(NamedTuple):
-    """Columns after coding, with what a user should be told."""
-
-    P: Floats
-    gaps: dict[int, Ints]  # as in Table
-    unseen: dict[int, list[str]]  # for each column that has any, its categories with no input
-
-
-def coded(columns: Mapping[int, Column], inputs: Sequence[CodedInput], Q: int) -> Coded:
-    """Turn columns into inputs. A gap, or a category with no input, leaves all its inputs at 0."""
-    checks.within_limit("the coded table", (len(inputs), Q))
-    P, gaps, unseen = np.zeros((len(inputs), Q)), {}, {}
-    categories: dict[int, dict[int, str]] = {}
-    for r, (k, category, fill) in enumerate(inputs):
-        if category is not None:
-            categories.setdefault(k, {})[r] = category
-            continue
-        P[r] = columns[k]
-        if len(empty := np.isnan(P[r]).nonzero()[0]):
-            P[r, empty], gaps[r] = fill, empty
-
-    for k, by_row in categories.items():
-        column, rows = as_text(columns[k]), [*by_row]
-        found = positions_of(column.values, [*by_row.values()])
-        ones = column.recoded([NO_VALUE if j is None else rows[j] for j in found], []).codes
-        P[ones[ones != NO_VALUE], np.flatnonzero(ones != NO_VALUE)] = 1
-        if new := [value for value, j in zip(column.values, found, strict=True) if j is None]:
-            unseen[k] = new
-    return Coded(P, gaps, unseen)
+def inputs_of(table: Table, expected: Expected) -> Floats:
+    """Return a table's P as a network takes it: from the raw columns, unless it is so already."""
+    names, coding = expected.inputNames, expected.coding
+    is_named = bool(names and table.inputNames)
+    if (not is_named or names == table.inputNames) and coding in (None, table.coding):
+        return table.P
+    columns = [*table.columns, *(table.left_out if is_named else ())]
+    if not columns:  # it was made by hand
+        columns = [*zip(table.inputNames or [""] * len(table.P), table.P, strict=True)]
+    if not coding:  # then the table's own medians must fill its gaps
+        columns = [(name, _filled(column)) for name, column in columns]
+    titles, cells = zip(*columns, strict=True)
+    return read_like(RawTable("the table", titles, cells, Options()), expected, False).P
 
 
-def as_text(column: Column) -> TextColumn:
-    """Return any column as text, with whole numbers written without a point."""
+def named_samples(given: Any, expected: Expected) -> RawTable | None:
+    """Return a dict, or a DataFrame or Series with the network's names, as a table of samples.
+
+    Return None for what is to be taken as an array, with one sample a column.
+    """
+    if isinstance(given, Mapping):
+        if not expected.inputNames:
+            raise ValueError(
+                "a dict needs a network with inputNames: set them, or pass the inputs as a list"
+            )
+        return from_sample(given)
+    if not expected.inputNames:
+        return None
+    wanted = [*dict.fromkeys([*expected.column_names, *expected.inputNames])]
+
+    def matches(labels: Any) -> int:
+        return len(spellings_in(dict.fromkeys(map(str, labels)), wanted))
+
+    if is_pandas(given, "Series"):
+        return from_sample(given) if row_names(given) and matches(given.index) else None
+    if not is_pandas(given):
+        return None
+    if any(isinstance(name, str) for name in given.columns):
+        in_rows = matches(given.columns) >= max(matches(row_names(given) or ()), 1)
+        in_rows |= len(given) != expected.R  # it fits neither way, so say which names are lacking
+    else:  # pandas numbered them, as it would number samples
+        known = expected.coding.columns if expected.coding else wanted
+        in_rows = {*expected.column_names} <= {*map(str, given.columns)} <= {*known}
+    return from_frame(given, Options()) if in_rows else None
+
+
+def in_input_order(name: str, P: Floats, given: list[str], wanted: list[str]) -> Floats:
+    """Put the named rows of P in a network's order, and refuse other names."""
+    if given == wanted:
+        return P
+    raw = RawTable(checks.transposed(name), given, [*P], Options())
+    raw.advice_on_names = f" To match by position, pass {name}.to_numpy()."
+    return read_like(raw, Expected(len(wanted), 0, wanted, None), with_labels=False).P
+
+
+def _filled(column: Column) -> Column:
     if isinstance(column, TextColumn):
         return column
-    numbers, codes = np.unique(column, return_inverse=True)
-    spelled = TextColumn(codes, [repr(number) for number in numbers.tolist()])
-    return spelled.renamed(lambda text: None if text == "nan" else text.removesuffix(".0"))
+    return np.where(np.isnan(column), median(column), column)
 
 
-def sources_of(coding: Coding | None, R: int) -> tuple[CodedInput, ...]:
-    """Return a coding's inputs. Without a coding, each input is a column of numbers."""
-    return coding.inputs if coding else tuple(CodedInput(r, None, np.nan) for r in range(R))
+def classes_of(table: Table, expected: Expected | None = None) -> Classes | None:
+    """Return a table's classes, numbered as a network's if given; None if it has no labels."""
+    classes = table.labels
+    if table.T is not None:  # which the user may have edited
+        is_one_hot = bool(classes and classes.is_one_hot and classes.names == table.classNames)
+        classes = Classes(target_classes(table.T), table.classNames, is_one_hot)
+    return renumbered("the table", classes, expected) if classes and expected else classes
 
 
-def columns_of(inputs: Sequence[CodedInput]) -> list[int]:
-    """Return the columns that give these inputs, each once."""
-    return [*dict.fromkeys(source.column for source in inputs)]
+def in_terms_of(table: Table, inputNames: Any, classNames: Any) -> Table:
+    """Return a table with these inputs, and with these classes first."""
+    expected = Expected(len(inputNames or table.P), len(classNames or ()), inputNames, classNames)
+    classes = classes_of(table, expected if classNames else None)
+    T = classes and targets_of(classes.numbers, len(classes.names))
+    names = classes.names if classes else table.classNames
+    return Table(inputs_of(table, expected), T, inputNames or table.inputNames, names)
 
 
-def moved(inputs: Sequence[CodedInput], columns: Sequence[int]) -> list[CodedInput]:
-    """Return the same inputs, taken from other columns in the same order."""
-    new = dict(zip(columns_of(inputs), columns, strict=True))
-    return [CodedInput(new[k], category, fill) for k, category, fill in inputs]
-
-
-def found_by_name(
-    title: str,
-    columns: Mapping[int, str],
-    inputNames: Sequence[str],
-    coding: Coding | None,
-    advice: str,
-) -> list[CodedInput]:
-    """Find each of a network's inputs among a table's named columns.
-
-    The input "colour=red" comes from the column "colour". If a name repeats, its first input
-    takes its first column, and so on. `advice` ends the message if a column is absent.
-    """
-    # Letter case and spacing count only if they tell two columns apart.
-    key: Callable[[str], str] = str if {*inputNames} <= {*columns.values()} else same_name
-    unclaimed: dict[str, list[int]] = {}
-    for k, name in columns.items():
-        unclaimed.setdefault(key(name), []).append(k)
-
-    inputs, claimed, absent = [], {}, []
-    sources = sources_of(coding, len(inputNames))
-    for name, (origin, category, fill) in zip(inputNames, sources, strict=True):
-        if key(name) in unclaimed:
-            category = None
-        elif coding and category is not None:
-            is_own_name = name.endswith(f"={category}")
-            name = name.removesuffix(f"={category}") if is_own_name else coding.columns[origin]
-        elif not coding and "=" in name:
-            name, _, category = name.partition("=")
-        identity = name, origin if coding or category is None else None
-        if identity not in claimed and unclaimed.get(key(name)):
-            claimed[identity] = unclaimed[key(name)].pop(0)
-        if identity in claimed:
-            inputs.append(CodedInput(claimed[identity], category, fill))
-        else:
-            absent.append(name)
-
-    if absent:
-        raise ValueError(
-            f"{title} has no column for the network's input {_quoted([*dict.fromkeys(absent)])}. "
-            f"It has {_quoted([*columns.values()])}. {advice}"
-        )
-    if twice := [name for name, _ in claimed if unclaimed[key(name)]]:
-        raise ValueError(
-            f"{title} has more columns named {twice[0]!r} than the network has inputs of that "
-            "name. Ignore the one that is no input, by its position."
-        )
-    return inputs
-
-
-def renumbered(classes: Ints, names: Sequence[str], known: Sequence[str]) -> tuple[Ints, list[str]]:
-    """Number the classes as `known` does. Return them, and `known` followed by any new names."""
-    everything, numbers = [*known], [0]
-    for name, position in zip(names, positions_of(names, known), strict=True):
-        if position is None:
-            everything.append(name)
-        numbers.append(len(everything) if position is None else position + 1)
-    return np.array(numbers, np.int64)[classes], everything
+def aligned(table: Table, inputNames: Any, classNames: Any, coding: None) -> Table:
+    """Renamed to `in_terms_of`."""
+    return in_terms_of(table, inputNames, classNames)
 
 
 def targets_of(classes: Ints, S2: int) -> Any:
@@ -197,75 +164,3 @@ def targets_of(classes: Ints, S2: int) -> Any:
     from scipy.sparse import csc_array
 
     return csc_array((np.ones(Q), classes - 1, np.arange(Q + 1)), shape=(S2, Q))
-
-
-def aligned(
-    table: Table,
-    inputNames: Sequence[str] | None,
-    classNames: Sequence[str] | None,
-    coding: Coding | None,
-) -> Table:
-    """Return a table as a network takes it: with its inputs, and with its classes first.
-
-    The table was coded by its own categories and medians. So it is taken apart into columns
-    again, and those are coded as the network's were.
-    """
-    P, T, own_inputs, own_classes = table
-    gaps, names = table.gaps, [*inputNames] if inputNames else own_inputs
-    if names != own_inputs or (coding and coding != table.coding):
-        P, gaps = _recoded(table, inputNames, coding)
-    if classNames and T is not None and [*classNames] != own_classes:
-        classes, own_classes = renumbered(target_classes(T), own_classes, classNames)
-        T = targets_of(classes, len(own_classes))
-    result = Table(P, T, names, own_classes)
-    result.coding, result.gaps = coding or (table.coding if names == own_inputs else None), gaps
-    return result
-
-
-def _recoded(
-    table: Table, inputNames: Sequence[str] | None, coding: Coding | None
-) -> tuple[Floats, Mapping[int, Ints]]:
-    columns, names = _decoded(table, with_gaps=coding is not None)
-    if inputNames and table.inputNames:
-        advice = "Rename the columns. If the file has no labels, read it with like=net."
-        inputs = found_by_name("the table", names, inputNames, coding, advice)
-    elif coding and table.coding and len(columns_of(coding.inputs)) == len(columns):
-        inputs = moved(coding.inputs, [*columns])
-    else:
-        return table.P, table.gaps  # the caller refuses a wrong number of inputs
-
-    for k, category, _ in inputs:
-        if category is None and isinstance(columns[k], TextColumn):
-            raise ValueError(
-                f"the table has categories in {names[k]!r}, where the network takes numbers"
-            )
-    result = coded(columns, inputs, table.P.shape[1])
-    for k, values in result.unseen.items():
-        checks.warn(f"{names[k]!r} has {_quoted(values)}, which the network takes as no category")
-    return result.P, result.gaps
-
-
-def _decoded(table: Table, with_gaps: bool) -> tuple[dict[int, Column], dict[int, str]]:
-    """Undo a table's coding. Return its columns and their names, by position."""
-    sources = sources_of(table.coding, len(table.P))
-    rows: dict[int, list[int]] = {}
-    for r, source in enumerate(sources):
-        rows.setdefault(source.column, []).append(r)
-    columns: dict[int, Column] = {}
-    names = {}
-    for k, (first, *others) in rows.items():
-        name = table.inputNames[first] if table.inputNames else f"column {k}"
-        names[k] = name.removesuffix(f"={sources[first].category}")
-        if sources[first].category is not None:
-            ones = table.P[[first, *others]]
-            codes = np.where(ones.any(axis=0), ones.argmax(axis=0), NO_VALUE)
-            columns[k] = TextColumn(codes, [sources[r].category or "" for r in (first, *others)])
-        else:
-            columns[k] = numbers = np.array(table.P[first], float)
-            if with_gaps and first in table.gaps:
-                numbers[table.gaps[first]] = np.nan
-    return columns, names
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return checks.listed(map(checks.brief, names))

@@ -27,9 +27,8 @@ from lvqnet import (
     train,
     vec2ind,
 )
-from lvqnet.cli import main, saved_network
+from lvqnet.cli import inputs, main
 from lvqnet.matfiles.reading import read
-from lvqnet.tables import writing
 
 QUICK = "--metric diagonal --prototypes 1"
 CASES = ROOT / "tests" / "data" / "cases"
@@ -59,9 +58,7 @@ def name_the_network(inputNames=("length", "width"), classNames=("rose", "tulip"
 @pytest.fixture(autouse=True)
 def files(fresh_start, force, monkeypatch):
     force("core")
-    monkeypatch.setattr(
-        saved_network, "read", lambda path, names: read_once(Path(path).read_bytes())
-    )
+    monkeypatch.setattr(inputs, "read", lambda path, names: read_once(Path(path).read_bytes()))
     run("example")
     Path("bare.mat").write_bytes(saved())
     name_the_network()
@@ -125,7 +122,8 @@ def test_sim_on_one_sample_or_one_input():
 
 def test_sim_finds_a_numeric_label():
     write("0.5,9,2/8,3,1/")
-    assert run("sim bare.mat -P new.csv") == ("1\n2\n", "")
+    out, err = run("sim bare.mat -P new.csv")
+    assert out == "1\n2\n" and re.search("used column 0 .*column 1 .*not column 2", err)
     write("2,0.5,9/1,8,3/")
     assert "--label" in run("sim bare.mat -P new.csv", 2).err
     assert run("sim bare.mat -P new.csv --label 0").out == "1\n2\n"
@@ -197,13 +195,15 @@ def test_text_stays_text():
     ],
 )
 @pytest.mark.parametrize(("suffix", "delimiter"), [("csv", ";"), ("tsv", "\t")])
-def test_copying_lines_equals_writing_cells(note, suffix, delimiter, monkeypatch):
+def test_any_text_is_written_back(note, suffix, delimiter):
     write(f"note;length;width/{note};-1,5;9/x;8;2/")
-    run(f"sim named.mat -P new.csv -o quick.{suffix}")
-    monkeypatch.setattr(writing, "_can_be_copied", lambda *_: False)
-    run(f"sim named.mat -P new.csv -o plain.{suffix}")
-    rows = rows_of(f"plain.{suffix}", delimiter)
-    assert rows == rows_of(f"quick.{suffix}", delimiter)
+    run(f"sim named.mat -P new.csv -o out.{suffix}")
+    rows = rows_of(f"out.{suffix}", delimiter)
+    [cell] = next(csv.reader([note.replace("/", "\n")], delimiter=";", skipinitialspace=True)) or [
+        ""
+    ]
+    is_formula = cell in ("-3-4", "+A1", "=1", "-A1", "-;A1")
+    assert rows[1][0] == "'" * is_formula + cell
     assert [row[1:] for row in rows[1:]] == [["-1,5", "9", "rose"], ["8", "2", "tulip"]]
 
 
@@ -305,7 +305,7 @@ def test_arff_then_a_new_row():
 
 
 def test_sim_on_an_array_in_columns_or_in_rows(monkeypatch):
-    monkeypatch.setattr(saved_network, "read", read)
+    monkeypatch.setattr(inputs, "read", read)
     savemat("data.mat", {"P": [[1, 8, 2], [9, 2, 9]], "rows": [[1, 9, 1], [8, 2, 2], [2, 9, 1]]})
     for name in ("P", "rows"):
         assert run(f"sim bare.mat -P data.mat:{name}").out == "1\n2\n1\n"

@@ -12,6 +12,7 @@ from table_support import CASES, read, workbook, write
 
 from lvqnet import Network, load, lvqnet, read_table, save, train, vec2ind
 from lvqnet.toolbox import table as table_module
+from lvqnet.toolbox.data import labelled
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(made a 0/1 input|filled .* gap)")
 
@@ -106,12 +107,15 @@ def test_a_table_of_words_alone(top):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (column(*"abcdefgh"), r"names rather than categories.*ignore=\['x'\].*categories=\['x'\]"),
+        (
+            column(*"abcdefghijklmnopqrst"),
+            r"names rather than categories.*ignore=\['x'\].*categories=\['x'\]",
+        ),
         (column(*[1, 2, 3] * 9, "1.5x"), r"line 29, column 'x': '1.5x' is not a finite number"),
         (column(*[1, 2, 3] * 90, "x", "x"), "'x' is not a finite"),
         (column(*[*range(40), *["unknown"] * 20] * 3), "'unknown' is not a finite"),
         (column(*[f"{q} kg" for q in range(30)] * 4), "'0 kg' is not a finite"),
-        (column(1, "?", "?"), r"column 'x' \(2 of 3\).*ignore=\['x'\]"),
+        (column(*[1, "?", "?"] * 7), r"column 'x' \(14 of 21\).*ignore=\['x'\]"),
         (FRUIT + "1,red,/", "line 8, column 'kind' has no label.*missing='drop'"),
         ("kind,x,legs/" + "a,1.5,2/b,2.5,4/a,1,6/" * 3, "label='kind' or label='legs'"),
         (column(*[f"c{q}" for q in range(1_001)] * 2), "1,001 categories, past the limit"),
@@ -181,7 +185,7 @@ def test_like_with_a_new_category_and_class(net):
         table = read("size,colour,kind/3,blue,fig/4,red,pear/", like=net)
     assert table.P.tolist() == [[3, 4], [0, 0], [0, 1]]
     assert (table.classNames[3:], vec2ind(table.T).tolist()) == (["fig"], [4, 2])
-    assert ["'fig'" in str(caught[0].message), "'blue'" in str(caught[1].message)] == [True, True]
+    assert ["'blue'" in str(caught[0].message), "'fig'" in str(caught[1].message)] == [True, True]
 
 
 def test_like_refuses_what_it_cannot_use(net):
@@ -193,15 +197,15 @@ def test_like_refuses_what_it_cannot_use(net):
 
 def test_a_table_passed_whole_is_matched_by_its_names(net):
     table = pickle.loads(pickle.dumps(read(LATER, ignore="id")))
-    lined_up = table_module.aligned(table, net.inputNames, net.classNames, net.coding)
-    assert (lined_up.P.tolist(), vec2ind(lined_up.T).tolist()) == (LATER_P, [3, 2, 3])
+    lined_up = labelled(table, net=net)
+    assert (lined_up.P.tolist(), lined_up.targets.tolist()) == (LATER_P, [3, 2, 3])
     assert np.array_equal(net.classify(table), net.classify(LATER_P))
 
 
 def test_codes_that_look_like_numbers_in_the_second_table():
     net = trained(read(column(*["2", "4", "5more"] * 3, "2")))
     table = read(column(4, 2))
-    lined_up = table_module.aligned(table, net.inputNames, net.classNames, net.coding)
+    lined_up = labelled(table, net=net)
     expected = [[0, 1], [1, 0], [0, 0]]
     assert lined_up.P[1:].tolist() == read(column(4, 2), like=net).P[1:].tolist() == expected
 

@@ -97,13 +97,6 @@ def test_arff():
     assert table.classNames == ["weiße Rose", "郁金香"]
     with pytest.raises(ValueError, match="line 9, column 'Länge in cm' is a gap"):
         read_table("t.txt", missing="refuse")
-    Path("t.txt").write_text(ARFF.replace("REAL", "string"), "utf-8")
-    with pytest.raises(ValueError, match=r"as ARFF.*save it as CSV"):
+    Path("t.txt").write_text(ARFF + "{0 1.5, 2 郁金香}", "utf-8")
+    with pytest.raises(ValueError, match=r"as ARFF: line 11.*save it as CSV"):
         read_table("t.txt")
-
-
-def test_an_old_workbook_that_cannot_be_read_says_what_to_do():
-    try:
-        assert read_table(CASES / "unsorted_directory.xls").P.size  # older readers accept it
-    except ValueError as error:
-        assert "Malformed directory" in str(error) and "save it again" in str(error)

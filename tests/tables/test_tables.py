@@ -4,10 +4,8 @@ import csv
 import datetime
 import os
 import random
-import sys
 import warnings
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -16,7 +14,8 @@ from support import ROOT, output_of
 from table_support import BARE, CASES, CLEAN, NAMES, REAL, P, assert_flowers, read, workbook, write
 
 from lvqnet import read_table, vec2ind
-from lvqnet.tables import columns, files, raw_table
+from lvqnet.tablefiles import file_table, workbooks
+from lvqnet.tablefiles.file_table import FileTable
 
 
 @pytest.mark.parametrize(
@@ -260,7 +259,11 @@ def test_gaps(gap, column, line):
     ("text", "options", "message"),
     [
         ("a,b,c,k/1,?,3,x/2,?,4,y/", {"missing": "drop"}, r"every row.*has a gap.*ignore=\['b'\]"),
-        ("n,a,m,k/p,1,r,x/q,2,s,y/", {}, r"line 2, column 'n': 'p'.*ignore=\['n', 'm'\]"),
+        (
+            "n,a,m,k/" + "".join(f"p{q},1,r{q},{q % 2}/" for q in range(20)),
+            {},
+            r"line 2, column 'n': 'p0'.*ignore=\['n', 'm'\].*like=net",
+        ),
         ("k,a,b/x,1,2/y,3,4/x,5,6/", {}, "label='k'"),
         (CLEAN + "1.5x,2,rose/", {"missing": "drop"}, r"line 5, column 'length': '1.5x'.*ignore"),
         (CLEAN + "1.5x,2,/", {"missing": "drop"}, r"line 5, column 'length': '1.5x'"),
@@ -331,8 +334,8 @@ def test_what_is_left_out_is_named(text, message):
         ("1,1.1/2,1.10/3,1.1/", "'1.1' and '1.10' look alike, but count as separate"),
         ("400,410,plant/" + BARE * 7, r"'plant' \(line 1\).*header=True"),
         (
-            "id,x,k/" + "".join(f"{q},1.5,{q % 2}/" for q in range(20)),
-            r"counts the rows.*ignore=\['id'\]",
+            "day,x,k/" + "".join(f"{q * q},1.5,{q % 2}/" for q in range(20)),
+            r"counts the rows.*ignore=\['day'\]",
         ),
         ("400,410,plant/1,2,1/3,4,2/5,6,1/7,8,2/", r"'plant' \(line 1\).*header=True"),
         ("n,x,k/" + "1,1.5,a/2,1.5,b/" * 10, r"the label again.*ignore=\['n'\]"),
@@ -347,21 +350,21 @@ def test_doubts(text, message):
 
 def test_the_size_limit(monkeypatch):
     path = workbook(a=[[1, "a"]] * 2_000)
-    monkeypatch.setattr(files, "MAX_BYTES", os.path.getsize(path))
+    monkeypatch.setattr(workbooks, "MAX_BYTES", os.path.getsize(path))
     for file in (path, write(BARE * 2_000)):
         with pytest.raises(ValueError, match="past the limit"):
             read_table(file)
 
 
 def test_a_cell_over_several_lines_may_straddle_batches(monkeypatch):
-    monkeypatch.setattr(raw_table, "_BATCH_CELLS", 1)
+    monkeypatch.setattr(file_table, "_BATCH_CELLS", 1)
     rows = [["a\n1,2,b\nc", q + 0.5, q % 2] for q in range(200)]
     with open("t.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(rows)
     assert read_table("t.csv", ignore=0).P.tolist() == [[row[1] for row in rows]]
 
 
-def test_numpy_and_the_cell_by_cell_reader_agree(monkeypatch):
+def test_pandas_reads_what_going_row_by_row_would(monkeypatch):
     def outcome():
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
@@ -376,7 +379,7 @@ def test_numpy_and_the_cell_by_cell_reader_agree(monkeypatch):
         return result
 
     odd = ["", "?", "NA", "-nan", "inf", "1_0", "1.500", "0x1", '"7"', ' "a"', "#", "a.b", " 2 "]
-    quickly, taken = columns.read_quickly, []
+    quickly, taken = FileTable._by_pandas, []
     for seed in range(150):
         draw = random.Random(seed)
         options = draw.choice([{"ignore": 0, "missing": "drop"}, {"categories": 1}, {}])
@@ -389,16 +392,16 @@ def test_numpy_and_the_cell_by_cell_reader_agree(monkeypatch):
         for _ in range(seed % 3):
             draw.choice(rows)[draw.randrange(4)] = draw.choice(odd)
         write("".join(delimiter.join(row) + "/" for row in rows))
-        monkeypatch.setattr(columns, "read_quickly", counted)
+        monkeypatch.setattr(FileTable, "_by_pandas", counted)
         quick = outcome()
-        monkeypatch.setattr(columns, "read_quickly", lambda *_: None)
+        monkeypatch.setattr(FileTable, "_by_pandas", lambda *_: None)
         assert quick == outcome(), rows
     assert 80 < sum(taken) < len(taken)
 
 
 def test_the_libraries_load_on_first_use():
-    libraries = {"chardet", "clevercsv", "python_calamine", "openpyxl"}
-    code = f"import sys, lvqnet.tables.reading; print({libraries} & set(sys.modules))"
+    libraries = {"chardet", "pandas", "xlrd", "python_calamine", "openpyxl"}
+    code = f"import sys, lvqnet.tablefiles.reading; print({libraries} & set(sys.modules))"
     assert output_of("-c", code) == "set()\n"
 
 
@@ -428,9 +431,3 @@ def test_real_tables(name, options, shape, warning, recwarn):
     table = read_table(REAL / name, **options)
     assert (len(table.P), *table.T.shape) == shape
     assert [warning in str(caught.message) for caught in recwarn] == [True] * bool(warning)
-
-
-def test_semicolons_with_decimal_commas_need_no_clevercsv(monkeypatch):
-    monkeypatch.setitem(sys.modules, "clevercsv", None)
-    Path("t.csv").write_text("a;b;kind\n1,5;2,25;x\n3,5;4,5;y\n1,25;2,5;x\n3,75;4,25;y\n")
-    assert read_table("t.csv").P[:, 0].tolist() == [1.5, 2.25]

@@ -46,7 +46,7 @@ def test_repeated_names_match_by_position():
 
 @pytest.mark.parametrize("call", [sim, lambda net, P: train(net, P, T)])
 def test_other_names_are_refused(call):
-    with pytest.raises(ValueError, match=r"lacks 'pw', and has .*'width'.*to_numpy"):
+    with pytest.raises(ValueError, match=r"input 'pw'. It has .*'width'.*to_numpy"):
         call(trained(), TABLE.rename(index={"pw": "width"}))
 
 

@@ -6,10 +6,11 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from .. import checks
-from ..text.spelling import same_name, same_value
-from .cells import is_gap, is_number, is_text, mostly_numbers, tidy
-from .options import Options
-from .source import COMMENT, Row, Source
+from ..tables.cells import is_gap, is_number, is_text, mostly_numbers, tidy
+from ..tables.raw import Options, spell
+from ..text.spelling import bare_name, same_value
+from .formats import Source
+from .text import COMMENT, Row
 
 _LABEL_NAMES = {"class", "classes", "label", "labels", "target", "category", "kind", "type"}
 _ROWS_JUDGED, _COLUMNS_JUDGED = 100, 30  # of a large table, about this many are looked at
@@ -148,7 +149,7 @@ def find_top(
             raise ValueError(
                 f"{source.title}, line {line}: {checks.brief(header)} could be the header, a "
                 f"title or a faulty sample. If it is the header, use "
-                f"{options.spell('header', True)}. Otherwise mend or delete the line."
+                f"{spell('header', True)}. Otherwise mend or delete the line."
             )
         return Top(line, line, header)
 
@@ -160,8 +161,8 @@ def find_top(
     if is_header is None:
         checks.warn(
             f"{source.title}: took line {line} as a sample, but it could be a header that numbers "
-            f"the columns. Say which with {options.spell('header', True)} or "
-            f"{options.spell('header', False)}."
+            f"the columns. Say which with {spell('header', True)} or "
+            f"{spell('header', False)}."
         )
     if is_header:
         return Top(line, line, cells)
@@ -200,20 +201,20 @@ def _commented_header(
     if not (is_savetxt or known.names or options.header is not None):
         checks.warn(
             f"{source.title}: took the {first[0]} of {checks.brief(first)} for a comment sign. If "
-            f"it is part of the column's name, use {options.spell('header', True)}."
+            f"it is part of the column's name, use {spell('header', True)}."
         )
     return [(line, cells)]
 
 
 def _names_columns(cells: list[str], below: list[list[str]], known: Known) -> bool | None:
     """Is this row, which has numbers as a sample does, a header? Return None if it may be."""
-    names = [same_name(cell) for cell in cells if cell.strip()]
-    if known.names and {*map(same_name, known.names)} <= {*names}:
+    names = [bare_name(cell) for cell in cells if cell.strip()]
+    if known.names and {*map(bare_name, known.names)} <= {*names}:
         return True
     words = {tidy(cell) for cell in cells[:1] + cells[-1:] if is_text(cell)}
     if any(tidy(cell) in words for row in below for cell in row[:1] + row[-1:]):
         return False  # that is its class
-    if _LABEL_NAMES.intersection(names) - {*map(same_name, [*known.classes, *known.categories])}:
+    if _LABEL_NAMES.intersection(names) - {*map(bare_name, [*known.classes, *known.categories])}:
         return True  # 400,410,class
 
     numbered = names[: len(names) - len(words)]  # pandas writes 0,1,2 or 0,1,2,species

@@ -1,0 +1,203 @@
+"""Read a training table: choose its inputs and its label, and learn the coding from them."""
+
+import re
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from .. import checks
+from ..text.dialect import worded
+from ..text.spelling import same_value, usual_spelling
+from . import doubts
+from .cells import is_number, starts_as_a_number
+from .coding import CodedInput, Coding, Samples, coded, gaps_in, kept_rows, median, subset
+from .labels import Labels, given_labels, inputs_and_labels
+from .raw import Column, RawTable, TextColumn, quoted, spell, text_column
+
+MAX_CATEGORIES = 1_000  # of one column
+_MOST_LEVELS = 15  # a column with more distinct numbers, even with a unit, is a measurement
+_LEAST_TEXT = 0.05  # among numbers, a smaller share of text is a slip rather than a category
+# As in ID, patient_id, PotId, id_pot, No., S.No and #
+_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|no|nr)\W*|id[\W_].*|index|#)|.*[a-z](I[Dd]|No|Nr)")
+
+
+def read_training(table: RawTable, keeps_identifiers: bool = False) -> Samples:
+    """Read a table that is the first of its kind, and so decides its own coding."""
+    options = table.options
+    stated = {*table.positions("categories", options.categories), *table.stated_categories}
+    doubts.refuse_packed_cells(table, [k for k in table.kept if k not in stated])
+    columns, labels, left_out = _columns_and_labels(table, stated)
+    spared = {*stated, *table.positions("keep", options.keep)}
+    for k in [k for k in columns if k not in spared]:
+        if len(columns) > 1 and _is_identifier(table, k, columns[k], keeps_identifiers):
+            left_out[k] = columns.pop(k)
+            table.warn(
+                f"left out {table.column(k)}, which only identifies the rows. If it is an input, "
+                f"use {spell('keep', [table.key(k)])}."
+            )
+    doubts.check_label(table, columns, labels, stated)
+    unfit = _text_that_is_no_category(table, columns, stated)
+
+    gaps = gaps_in(columns)
+    kept = kept_rows(table, gaps, labels)
+    columns, left_out, Q = subset(columns, kept), subset(left_out, kept), int(kept.sum())
+    classes = labels.classes if kept.all() else labels.classes.subset(kept)
+    unfit = unfit or _emptiness(table, {k: int(kept[gaps[k]].sum()) for k in gaps}, Q)
+    inputs = _inputs(table, columns)
+    doubts.check_inputs(table, columns, classes.numbers)
+
+    P = coded(table, columns, inputs, Q)
+    if not unfit and (P.min(axis=1) == P.max(axis=1)).all():
+        unfit = f"no input varies in {table.title}, so nothing tells its classes apart"
+    names = [input_name(table.input_name(k), category) for k, category, _ in inputs]
+    label_columns = tuple(labels.columns) if labels.table is table else ()
+    coding = Coding(tuple(table.names), tuple(inputs), label_columns)
+    return Samples(
+        P, classes, names if table.has_header else None, coding, columns, kept, left_out, unfit
+    )
+
+
+def input_name(column: str, category: str | None) -> str:
+    return column if category is None else f"{column}={category}"
+
+
+def _columns_and_labels(
+    table: RawTable, stated: set[int]
+) -> tuple[dict[int, Column], Labels, dict[int, Column]]:
+    """Return the columns that may give inputs, the labels, and the columns that are empty."""
+    label_columns = given_labels(table)
+    unsure = [k for k in table.kept if k not in label_columns and _is_blank(table.head(k))]
+    empty = {
+        k: x for k, x in table.read(unsure, unsure).items() if _is_blank(text_column(x).values)
+    }
+    for k in empty:
+        table.warn(f"left out {table.column(k)}, which is empty")
+    usable = [k for k in table.kept if k not in empty]
+    if not (label_columns or table.labels_apart):
+        if table.lacks_labels:
+            raise ValueError(f"{table.title} has {len(table.names)} inputs and no labels")
+        label_columns = usable[-1:]
+    if not (inputs := [k for k in usable if k not in label_columns]):
+        raise ValueError(f"{table.title} has no column left for the inputs{table.sheet_advice()}")
+
+    text = stated | {k for k in inputs if table.starts_with_text(k)}
+    columns, found = inputs_and_labels(table, inputs, text, label_columns)
+    labels = table.labels_apart(table.Q, ()) if table.labels_apart else found
+    assert labels
+    if not labels.classes.names:
+        raise ValueError(
+            f"{labels.table.title} has no labels in {labels.title}. Pick another column with "
+            f"{spell('label', 'NAME')}."
+        )
+    return columns, labels, empty
+
+
+def _is_blank(cells: Collection[str]) -> bool:
+    return all(cell.strip() in ("", "nan") for cell in cells)
+
+
+def _is_identifier(table: RawTable, k: int, column: Column, keeps_named: bool) -> bool:
+    """Is this the nameless index that pandas and R write, or a column named as an identifier?"""
+    is_index = k == 0 and table.has_header and not table.names[k]
+    if isinstance(column, TextColumn):
+        return False
+    if not is_index and (keeps_named or not _IDENTIFIER.fullmatch(table.names[k])):
+        return False
+    numbers = column[column == column]
+    return not (numbers % 1).any() and len(np.unique(numbers)) == len(numbers) > 0
+
+
+def _inputs(table: RawTable, columns: Mapping[int, Column]) -> list[CodedInput]:
+    """Return the inputs that these columns give."""
+    inputs, notes = [], []
+    for k, column in columns.items():
+        if isinstance(column, TextColumn):
+            categories = _categories(table, k, column)
+            inputs += [CodedInput(k, category, 0.0) for category in categories]
+            notes.append(f"{table.column(k)} ({quoted(categories, 6)})")
+        else:
+            inputs.append(CodedInput(k, None, median(column)))
+    if notes:
+        table.notes.append(f"made a 0/1 input for each category of {checks.listed(notes, '; ')}")
+    return inputs
+
+
+def _categories(table: RawTable, k: int, column: TextColumn) -> list[str]:
+    """Return a column's categories in order, each under its commonest spelling."""
+    spellings: dict[str, list[str]] = {}
+    for code in np.argsort(-column.counts(), kind="stable"):
+        text = column.values[code]
+        spellings.setdefault(same_value(text), []).append(usual_spelling(text))
+    groups = [[*dict.fromkeys(spellings[key])] for key in sorted(spellings)]
+    if len(groups) == 1:  # AA, Aa and aa: letter case is all that this column has to tell
+        return sorted(groups[0])
+    if len(groups) > MAX_CATEGORIES:
+        raise ValueError(
+            f"{table.title}: {table.column(k)} has {len(groups):,} categories, past the limit of "
+            f"{MAX_CATEGORIES:,}. Merge some, or use {table.to_ignore([k])}."
+        )
+    if merged := [" and ".join(map(repr, group)) for group in groups if len(group) > 1]:
+        table.notes.append(f"counted {checks.listed(merged, '; ', 4)} as one, in {table.column(k)}")
+    return [group[0] for group in groups]
+
+
+def _text_that_is_no_category(
+    table: RawTable, columns: Mapping[int, Column], stated: Collection[int]
+) -> str | None:
+    """Refuse slips among numbers, and names. List all such columns, so one more try is enough."""
+    reasons, has_slips = {}, False
+    for k, column in columns.items():
+        if not isinstance(column, TextColumn) or k in stated:
+            continue
+        counts = column.renamed(same_value).counts()
+        repeats = 2 * len(counts) <= counts.sum() + 1
+        levels = sum(map(starts_as_a_number, column.values))
+        words = column.counts()[[not is_number(text) for text in column.values]].sum()
+        has_enough_words = words >= max(2, _LEAST_TEXT * counts.sum())
+        if repeats and (not levels or (levels <= _MOST_LEVELS and has_enough_words)):
+            continue
+        if repeats or 2 * words <= counts.sum():
+            has_slips = True
+            reasons[k] = f"{table.not_a_number(k, column)} Mend it, if the column holds numbers."
+        else:
+            reasons[k] = (
+                f"{table.cell(int(np.argmax(column.codes == 0)), k)}: "
+                f"{checks.brief(column.values[0])} is text, and the column's values hardly repeat "
+                f"({len(counts):,} in {counts.sum():,} rows), so they are names rather than "
+                "categories."
+            )
+    if not reasons:
+        return None
+    first, *others = reasons
+    message = reasons[first]
+    if others:
+        titles = checks.listed(map(table.column, others))
+        message += f" Neither numbers nor categories were found in {titles}."
+    as_codes = spell("categories", [*table.options.categories, *map(table.key, reasons)])
+    message += (
+        f" Use {table.to_ignore([*reasons])} to leave {'them' if others else 'it'} out, or "
+        f"{as_codes} if each value really is a category."
+    )
+    if has_slips:
+        raise ValueError(message)
+    return _unfit(table, message)
+
+
+def _emptiness(table: RawTable, gaps: Mapping[int, int], Q: int) -> str | None:
+    """Refuse a column that is over half empty: most of its values would be made up."""
+    if not (empty := [k for k in gaps if 2 * gaps[k] > Q]):
+        return None
+    shares = checks.listed(f"{table.column(k)} ({gaps[k]:,} of {Q:,})" for k in empty)
+    return _unfit(
+        table,
+        f"{table.title} has too many gaps to fill in {shares}. Use {table.to_ignore(empty)} to "
+        "leave out what is over half empty.",
+    )
+
+
+def _unfit(table: RawTable, message: str) -> str:
+    """Refuse a table now, unless it is so short that it may well be a few cases to be scored."""
+    if table.Q >= doubts.ENOUGH_ROWS:
+        raise ValueError(message + worded(" To read a test table, give like=net.", shell=""))
+    table.notes.append(f"it can be scored, but not trained on. {message}")
+    return message
