@@ -250,7 +250,8 @@ def test_a_stale_tab_stores_only_edits(visit):
     wait_until(lambda: stored(stale) == newer)
     for button in ["#fit", "#replay", "#step", "#from-here"]:
         stale.click(button)
-    assert (updates(stale), stored(stale)) == (1, newer)
+        assert stored(stale) == newer
+    assert updates(stale) == 1
     stale.close()
 
 
