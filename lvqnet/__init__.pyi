@@ -1,7 +1,7 @@
 from .evaluation.crossvalidation import crossvalidate as crossvalidate
 from .evaluation.report import Report as Report
 from .evaluation.scoring import evaluate as evaluate
-from .export.matlab_code import genFunction as genFunction
+from .export import genFunction as genFunction
 from .fitting.probability import probabilities as probabilities
 from .fitting.probability import scores as scores
 from .fitting.relevance import relevances as relevances

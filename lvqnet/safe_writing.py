@@ -52,6 +52,7 @@ class Seal(NamedTuple):
 # Files from earlier releases have these seals, so their texts must not change.
 MAT_FILE = Seal(b"MATLAB 5.0 MAT-file, written by lvqnet, SHA-256 %s    ", in_header=True)
 MATLAB_CODE = Seal(b"%% By this checksum lvqnet knows if the file was edited: %.32s\n")
+PYTHON_CODE = Seal(b"# By this checksum lvqnet knows if the file was edited: %.32s\n")
 WEB_PAGE = Seal(b"<!-- lvqnet playground %s -->\n")
 # Matplotlib adds this seal, when it is given the metadata {"Software": "lvqnet"}. It needs no
 # checksum, because a program that edits a PNG file puts its own name there.

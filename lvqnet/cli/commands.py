@@ -3,25 +3,42 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..export.matlab_code import genFunction
+from ..export import genFunction, neuron_labels
 from ..matfiles.loading import load
-from ..safe_writing import write_file
+from ..safe_writing import as_path, write_file
+from ..tablefiles.writing import encoded
 from ..toolbox.datasets import IRIS_TABLE
+from ..toolbox.network import Network
 from .console import say
+from .inputs import add_network_arguments
 from .outputs import add_overwrite, refuse_same_file
-from .saved_network import add_network_arguments
+
+_EXPORTS = ".py for a Python module, .m for a MATLAB function, or .csv or .xlsx for the prototypes"
 
 
 def declare_export(parser: ArgumentParser) -> None:
     add_network_arguments(parser)
-    parser.add_argument("output", metavar="OUTPUT.m", help="its name is the function's")
+    parser.add_argument("output", metavar="OUTPUT", help=f"its name ends in {_EXPORTS}")
     add_overwrite(parser)
 
 
 def run_export(arguments: Namespace) -> None:
-    refuse_same_file(arguments.output, arguments.file)
+    path = as_path(arguments.output)
+    is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+    if not is_table and path.suffix not in (".py", ".m", ""):
+        raise ValueError(f"OUTPUT must end in {_EXPORTS}; got {path}")
+    refuse_same_file(path, arguments.file)
     net = load(arguments.file, arguments.name)
-    genFunction(net, arguments.output, overwrite=arguments.overwrite)
+    if is_table:
+        write_file(path, _table_of_prototypes(net, path), arguments.overwrite)
+    else:
+        genFunction(net, path, overwrite=arguments.overwrite)
+
+
+def _table_of_prototypes(net: Network, path: Path) -> bytes:
+    names = net.inputNames or [f"input {r + 1}" for r in range(net.prototypes.shape[1])]
+    rows = zip(neuron_labels(net), *net.prototypes.T.tolist(), strict=True)
+    return encoded(path, ["class", *names], rows)
 
 
 def declare_example(parser: ArgumentParser) -> None:

@@ -12,6 +12,7 @@ from ..checks.names import checked_names
 from ..core.arrays import Floats
 from ..core.distance import Metric
 from ..core.layers import Layers
+from ..tables.coding import CodedInput, Coding
 from ..toolbox.mode import mode_for
 from ..toolbox.network import (
     Network,
@@ -28,7 +29,6 @@ from ..toolbox.own_rule import OwnRule, find_rule
 from ..toolbox.record import STOP_REASONS, TrainingRecord
 from ..toolbox.scaling import Scaling, as_scaling
 from ..toolbox.settings import IGNORED
-from ..toolbox.table import CodedInput, Coding
 
 VERSION = 3
 VERSION_FIELD = "lvqnet_format"

@@ -66,7 +66,7 @@ def _plain(value: Any, unused: Collection[str] = (), depth: int = 0) -> Any:
         return [_plain(item, unused, depth + 1) for item in value.ravel(order="F")]
     if _holds(value, "U"):
         return "".join(value.flat)
-    if scipy.sparse.issparse(value):
+    if _is_array(value) and not isinstance(value, np.ndarray):
         value.check_format()
         return value.toarray()
     return value if _is_array(value) else None

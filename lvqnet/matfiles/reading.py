@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import checks
-from ..engine.interpreter import can_start_python
+from ..engine.loading import can_start_python
 from ..safe_writing import FilePath, as_path
 from .variables import Variable, is_mat_file, printable, root_of, variables_in
 

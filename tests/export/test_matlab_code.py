@@ -1,24 +1,29 @@
-import itertools
 from pathlib import Path
 
 import numpy as np
 import pytest
+from border_cases import border_cases
 from matlab_like import needs_octave, octave, write
-from sample_networks import AWKWARD_NAMES, SHAPES, with_metric
-from support import blobs, may_train_badly, ten_point_net, with_settings
+from sample_networks import AWKWARD_NAMES, with_metric
+from support import may_train_badly, ten_point_net
 
-from lvqnet import Network, genFunction, lvqnet, train
+from lvqnet import Network, genFunction
 from lvqnet.toolbox.network import layers_of, scaled
 
 OLD = Path(__file__).parents[1] / "data" / "from_0_2_0" / "near.m"  # written by that release
 
 
 @pytest.mark.parametrize(
-    "name", ["my net.m", "2x.m", "end.m", "zeros.m", "W21.m", "a.txt", "f(1);x.m", "a\n"]
+    "name", ["my net.m", "2x.m", "end.m", "zeros.m", "W21.m", "f(1);x.m", "a\n"]
 )
 def test_function_names_must_be_matlabs(name):
     with pytest.raises(ValueError, match="MATLAB function name"):
         genFunction(ten_point_net(), name)
+
+
+def test_the_suffix_must_name_a_language():
+    with pytest.raises(ValueError, match=r"\.py .* \.m .*a\.txt"):
+        genFunction(ten_point_net(), "a.txt")
 
 
 def test_only_the_names_that_this_code_uses_are_taken():
@@ -50,35 +55,10 @@ def test_a_scaling_that_is_still_to_be_learned_is_refused():
         genFunction(net, "f.m")
 
 
-def scaled_with_samples_on_its_borders(processFcn, R):
-    """A trained network, and raw samples that include those midway between two neurons."""
-    P, T = blobs(60, R)
-    P = P * np.logspace(-3, 4, R)[:, None] + 1000 / 3
-    P[1:2] = 0.1  # a constant input, if there are several
-    net = with_settings(lvqnet(9), epochs=2)
-    net.processFcn = processFcn
-    net = train(net, P, T)
-    midway = ((net.W21[:, None] + net.W21) / 2).reshape(-1, R).T
-    borders = net.processSettings.reverse(midway)
-    return net, np.hstack([P, borders, *(np.nextafter(borders, end) for end in (-1e9, 1e9))])
-
-
-def full_of_ties(R, scale, S2=3):
-    P = blobs(200, R)[0] * scale
-    W21 = np.repeat(P.T[:15], 2, axis=0)
-    W21[1::4] = np.nextafter(W21[1::4], np.inf)  # near ties, as well as exact ones
-    return Network(W21, np.arange(1, S2 + 1)[:, None] == np.arange(30) % (S2 + 1)), P
-
-
 @needs_octave
 @may_train_badly
 def test_the_function_equals_sim_under_octave():
-    cases = [full_of_ties(R, scale) for R, scale in [(1, 1), (13, 1e-30), (30, 1e30)]]
-    for shape in SHAPES:
-        net, P = full_of_ties(shape[-1], 1e3, shape[0] if len(shape) == 3 else 3)
-        cases.append((with_metric(net, np.random.default_rng(0).normal(size=shape)), P))
-    for processFcn, R in itertools.product(["mapminmax", "mapstd"], [1, 9]):
-        cases.append(scaled_with_samples_on_its_borders(processFcn, R))
+    cases = border_cases()
     calls = []
     for n, (net, P) in enumerate(cases):
         genFunction(net, f"f{n}.m")

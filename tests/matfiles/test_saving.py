@@ -22,8 +22,8 @@ from lvqnet import (
     save,
     train,
 )
+from lvqnet.tables.coding import CodedInput, Coding
 from lvqnet.toolbox.network import rule_of, with_temperature
-from lvqnet.toolbox.table import CodedInput, Coding
 
 pytestmark = may_train_badly
 DATA = Path(__file__).parents[1] / "data"

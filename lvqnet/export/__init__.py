@@ -1,1 +1,0 @@
-"""Networks as code for other programs."""
