@@ -262,9 +262,9 @@ def explain(net: Network, p: ArrayLike, *, first: int = 0) -> Explanation:
     require_measurable(p, layers.W21, mode_of(net))
     with np.errstate(over="ignore", invalid="ignore"):
         Hv, Ha, y = layers.forward(p)
-        rounding = Rounding(net, x)
+        rounding = Rounding(net)
         distances = rounding.distances(layers, p[:, 0])
-    tidy = zeroed(p, rounding.in_samples[:, None]), zeroed(net.W21.copy(), rounding.in_weights)
+    tidy = zeroed(p, rounding.error_in(p.T).T), zeroed(net.W21.copy(), rounding.in_weights)
     winner = Ha.argmax(axis=0)
 
     rival = contributions = None

@@ -40,24 +40,29 @@ class Distances(NamedTuple):
 
 
 class Rounding:
-    """Bounds on the error in a network's weights (S1 x R), and in its scaled samples (R)."""
+    """Bounds on the error in a network's weights (S1 x R), and in its scaled samples."""
 
-    def __init__(self, net: Network, X: Floats) -> None:
-        """X holds the samples, in the data's units."""
-        known = X if net.inputRange is None else np.hstack([X, net.inputRange])
-        size = np.abs(known).max(axis=1, keepdims=True)
+    def __init__(self, net: Network) -> None:
+        W21, self._from_scaling = net.W21, np.zeros(net.W21.shape[1])
+        size = np.abs(W21)
         if net.processSettings is not None:
             xoffset, gain, yoffset = net.processSettings.terms()
-            size = (size + np.abs(xoffset)) * gain + np.abs(yoffset)
-        self.in_samples = _ERROR * size[:, 0]
-        # Weights that were worked out from the samples, as a midpoint is, share their error.
-        self.in_weights = _ERROR * np.abs(net.W21) + self.in_samples
+            self._from_scaling = (2 * (np.abs(xoffset) * gain + np.abs(yoffset)) + 1)[:, 0]
+        elif net.inputRange is not None:
+            # A weight with many decimals was worked out from the data, and shares its error.
+            size += np.abs(net.inputRange).max(axis=1) * (W21.round(9) != W21)
+        self.in_weights = self.error_in(size)
+        self._most = _MOST_GROWTH * self.in_weights
+
+    def error_in(self, values: Floats) -> Floats:
+        """Return the bound for a sample, or for rows of weights that nothing has moved."""
+        return _ERROR * (np.abs(values) + self._from_scaling)
 
     def distances(self, layers: Layers, p: Floats) -> Distances:
         """Measure from each neuron to the scaled sample p."""
         low = high = computed = layers.distances(p[:, None])[:, 0]
         if layers.metric is None:  # a learned metric has no short decimals that would tie
-            gaps, error = np.abs(layers.W21 - p), self.in_weights + self.in_samples
+            gaps, error = np.abs(layers.W21 - p), self.in_weights + self.error_in(p)
             low, high = np.linalg.norm([np.maximum(gaps - error, 0), gaps + error], axis=2)
         order, exact = computed.argsort(), np.where(low > 0, computed, 0)
         is_farther = np.append(True, low[order[1:]] > high[order[:-1]])  # than the one before
@@ -66,10 +71,11 @@ class Rounding:
 
     def update(self, W21: Floats, dW21: Floats, rates: Floats) -> None:
         """Allow for a change of W21. A pull shrinks a neuron's error, and a push enlarges it."""
-        added = _ERROR * (np.abs(W21) + 2 * np.abs(dW21)) + self.in_samples
+        added = self.error_in(np.abs(W21) + 2 * np.abs(dW21))
         grown = np.abs(1 - rates[:, None]) * self.in_weights + added
         moved = dW21.any(axis=1)
-        self.in_weights[moved] = np.minimum(grown, _MOST_GROWTH * added)[moved]
+        self._most = np.maximum(self._most, _MOST_GROWTH * added)
+        self.in_weights[moved] = np.minimum(grown, self._most)[moved]
 
 
 def zeroed(values: Floats, error: Floats) -> Floats:
@@ -99,21 +105,22 @@ class Working(NamedTuple):
 class ByHand:
     """Runs a trainer that presents its samples in order, and decides as exact arithmetic does."""
 
-    def __init__(self, trainer: Trainer, X: Floats) -> None:
-        self._trainer, self._rounding = trainer, Rounding(trainer.net, X)
+    def __init__(self, trainer: Trainer) -> None:
+        self._trainer, self._rounding = trainer, Rounding(trainer.net)
+        self.start = zeroed(trainer.run.layers.W21.copy(), self._rounding.in_weights)
         self._rule, self._as_in_train = rule_of(trainer.net), trainer.run.rule
         trainer.run.rule = self._learn
 
     def __iter__(self) -> Iterator[Working]:
         run, rounding = self._trainer.run, self._rounding
-        samples, before = run.samples.P.T, zeroed(run.layers.W21.copy(), rounding.in_weights)
+        samples, before = run.samples.P.T, self.start
         for step in watch(self._trainer):
             d = self._decision.distances
             winner, *others = d.exact.argsort(kind="stable")[:2].tolist()
             if others and (winner, *others) != (step.winner, step.runner_up):
                 step = step._replace(distances=d.exact, winner=winner, runner_up=others[0])
             dW21, W21 = (zeroed(W, rounding.in_weights) for W in (step.dW21, step.W21))
-            p = zeroed(step.p, rounding.in_samples)
+            p = zeroed(step.p, rounding.error_in(step.p))
             shown, before = step._replace(p=p, W21_before=before, dW21=dW21, W21=W21), W21
             judged = samples if step.sample == len(samples) - 1 else samples[:0]
             ending = (rounding.distances(run.layers, sample) for sample in judged)
@@ -138,7 +145,7 @@ class ByHand:
                 self._decision = Decision(d, left, (rate1, rate2), on_edge)
                 computers = contest(rule.contenders, layers, p, target)
                 if on_edge or not computers or (c.k1, c.k2) != (computers.k1, computers.k2):
-                    dW21 = rates[:, None] * (p - layers.W21) + 0.0
+                    dW21 = rates[:, None] * (p - layers.W21) + 0.0  # the sum turns -0.0 into 0.0
         self._rounding.update(layers.W21, dW21, rates)
         return dW21
 

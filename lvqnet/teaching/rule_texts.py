@@ -8,6 +8,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..core.arrays import Ints
+from ..core.layers import NO_CLASS
 from ..core.rules import Contest, Rates, Rule, glvq_terms
 from ..toolbox.own_rule import OwnRule
 from .typesetting import Formula, Line, Notation, with_formulas
@@ -64,7 +66,7 @@ def docstring(rule: Rule | OwnRule, opening: str = "") -> list[Line]:
     return [[" ".join(paragraph.split())] for paragraph in paragraphs if paragraph]
 
 
-def statement(rule: Rule | OwnRule) -> Iterator[Line]:
+def statement(rule: Rule | OwnRule, classes: Ints) -> Iterator[Line]:
     """State a rule in TeX, for a student who knows nothing of this package."""
     if not isinstance(rule, Rule):
         yield from docstring(rule)
@@ -79,6 +81,8 @@ def statement(rule: Rule | OwnRule) -> Iterator[Line]:
         yield with_formulas(f"To {verb} the sample at the rate ${rate}$, set ${update}$.")
     if rule.has_window:
         yield with_formulas(_WINDOW)
+    if rule.name == "learnlv2" and NO_CLASS in classes:
+        yield ["Count a winner with no class as right, but move nothing if the runner-up is right."]
     if rule.name in _STATEMENTS:
         yield from map(with_formulas, [*_STATEMENTS[rule.name], "Nothing else moves."])
     else:

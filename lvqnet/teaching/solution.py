@@ -19,7 +19,7 @@ from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, with_l
 from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
 from .narration import Narrator
-from .rounding import ByHand, Rounding, zeroed
+from .rounding import ByHand
 from .rule_texts import docstring, statement
 from .typesetting import (
     PLAIN,
@@ -54,8 +54,8 @@ class Solution(Sheet):
         trainer = Trainer(net, self._data, stream_for(None))
         self._net, self._rule = trainer.net, rule_of(net)
         with np.errstate(all="ignore"):
-            self._start = zeroed(net.W21, Rounding(net, data.P).in_weights)
-            self._workings = list(ByHand(trainer, data.P))
+            by_hand = ByHand(trainer)
+            self._start, self._workings = by_hand.start, list(by_hand)
         self.steps = [working.step for working in self._workings]
         self._diverged = trainer.diverged or trainer.run.record.stop != "epochs"
         self._title = f"Training with {self._rule.title}"
@@ -87,7 +87,8 @@ class Solution(Sheet):
             yield Section("Start", lines)
         else:
             yield from writer.given(self._start, question)
-            yield Section("The rule", [*statement(self._rule), *self._in_symbols(n)])
+            stated = statement(self._rule, self._net.neuronClasses)
+            yield Section("The rule", [*stated, *self._in_symbols(n)])
         yield from self._question(writer) if question else self._answers(writer)
 
     # The rule and its settings

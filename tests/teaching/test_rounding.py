@@ -116,7 +116,8 @@ def check(rule, seed):
 
 @pytest.mark.parametrize("rule", [*RULES, own_lvq1])
 def test_a_key_follows_exact_arithmetic_and_else_keeps_trains_bits(rule):
-    assert sum(check(rule, seed) for seed in range(80)) >= 1
+    seeds = [*range(80), 1140, 1215, 1903]  # the last three move a weight that has reached 0
+    assert sum(check(rule, seed) for seed in seeds) >= 1
 
 
 def test_a_tie_that_rounding_breaks_goes_to_the_first_neuron():
@@ -139,6 +140,14 @@ def test_a_narrow_lead_is_no_tie(unit):
     solution = worked(net, [(0.3 - 1e-14) * unit], [1, 0])
     assert solution.steps[0].winner == 1
     assert "tie" not in str(solution)
+
+
+def test_a_vast_sample_blurs_neither_the_others_nor_the_weights():
+    net = Network([[0.5], [0.1]], np.eye(2))
+    solution = worked(net, [[0.29, 1e20]], np.eye(2))
+    assert solution.steps[0].winner == 1
+    assert "w2 = [0.1], class 2" in str(solution)
+    assert r"0.5 \\ 0.1" in explain(net, [1e20]).to_markdown()
 
 
 def test_the_windows_edge_is_outside():

@@ -165,6 +165,14 @@ def test_a_sheet_stands_alone_in_the_symbols_of_its_key(rule, layers):
     assert symbols(key) <= symbols(question)
 
 
+def test_a_question_says_what_matlabs_lvq2_makes_of_a_winner_without_a_class():
+    net = Network([[0], [10]], [[0, 1], [0, 0]])
+    net.learnFcn = "learnlv2"
+    solution = worked(net, [[4, 4]], np.eye(2))
+    assert [step.pulled for step in solution.steps] == [[], [0]]
+    assert "winner with no class as right" in solution.to_markdown(question=True)
+
+
 def test_a_question_quotes_a_rule_of_your_own_and_gives_olvq1s_own_rates():
     def shy(W21, W32, p, t):
         """Move *nothing*, at $5."""
