@@ -20,7 +20,7 @@ from .random.stream import rand as rand
 from .random.stream import randperm as randperm
 from .random.stream import rng as rng
 from .replay.comparison import compare as compare
-from .tables.reading import read_table as read_table
+from .tablefiles.reading import read_table as read_table
 from .teaching.animation import animate as animate
 from .teaching.explanation import explain as explain
 from .teaching.interactive import playground as playground

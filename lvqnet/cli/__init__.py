@@ -17,7 +17,7 @@ from .console import ERROR, INTERRUPTED, allow_any_text, tell
 
 
 class Command(NamedTuple):
-    """A command NAME. Its module has `declare_NAME(parser)` and `run_NAME(arguments)`."""
+    """A command NAME. Its module has `run_NAME(arguments)` and any `declare_NAME(parser)`."""
 
     module: str
     summary: str
@@ -51,11 +51,12 @@ COMMANDS = {
     ),
     "export": Command(
         "commands",
-        "write a MATLAB function that classifies without the toolbox",
-        "net.mat classify_iris.m",
+        "write a classifier for Python or MATLAB, or a table of the prototypes",
+        "net.mat model.py",
     ),
     "example": Command("commands", "write the bundled table of irises", "iris.csv"),
     "demo": Command("commands", "open the playground in a browser", "-o page.html"),
+    "compile": Command("commands", "compile the whole engine now, as for a server or an image", ""),
 }
 
 
@@ -85,7 +86,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         )
         if name in argv[:1]:
             module = import_module(f".{command.module}", __package__)
-            getattr(module, f"declare_{name}")(subparser)
+            getattr(module, f"declare_{name}", lambda _: None)(subparser)
             subparser.set_defaults(run=getattr(module, f"run_{name}"))
     return parser.parse_args(argv)
 

@@ -15,6 +15,8 @@ from ..toolbox.network import Network
 from . import inputs
 from .console import say
 
+_DOMINANT = 2 / 3  # a class with this share can crowd the others out of training
+
 
 def add_check_options(parser: ArgumentParser) -> None:
     """Add the options of a cross-validation."""
@@ -75,6 +77,11 @@ def say_report(report: Report, is_balanced: bool) -> None:
         sentences.append(
             "With --balanced, the figure to judge by is the balanced accuracy, or mean recall: "
             f"{report.balanced_accuracy:.1%}."
+        )
+    elif report.accuracy <= report.support.max() / report.support.sum() < _DOMINANT:
+        sentences.append(
+            "The inputs may not tell these classes apart, or the last column may not be the "
+            "label: see --label."
         )
     elif sentences:
         sentences.append("To make all classes count equally in training, try --balanced.")

@@ -1,8 +1,9 @@
-"""The short commands: export, example and demo."""
+"""The short commands: export, example, demo and compile."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..engine.loading import compile_all
 from ..export import genFunction, neuron_labels
 from ..matfiles.loading import load
 from ..safe_writing import as_path, write_file
@@ -64,3 +65,7 @@ def run_demo(arguments: Namespace) -> None:
     from ..teaching.interactive import playground
 
     playground(path=arguments.output, overwrite=arguments.overwrite)
+
+
+def run_compile(arguments: Namespace) -> None:
+    say(f"The engine is compiled, in {compile_all()}.")

@@ -5,7 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..safe_writing import PNG_FILE, as_path, check_writable, write_file
+from ..matfiles.saving import save, with_extension
+from ..safe_writing import MAT_FILE, PNG_FILE, as_path, check_writable, write_file
 from ..text.layout import counted
 from ..toolbox.network import Network
 from .checking import Check
@@ -26,10 +27,9 @@ class Destinations:
         self._overwrite, self._in_use = arguments.overwrite, files_read(arguments)
         self.network = self.plot = self.results = None
         if arguments.output is not None:
-            from ..matfiles.saving import save_target  # it imports SciPy, which takes a while
-
             refuse_same_file(arguments.output, *self._in_use)
-            self.network = self._claim(save_target(arguments.output, self._overwrite))
+            self.network = self._claim(with_extension(arguments.output))
+            check_writable(self.network, self._overwrite, MAT_FILE)
         if arguments.plot:
             self.plot = self._claim(as_path(arguments.plot))
             _require_suffix("--plot", self.plot, _PICTURE_FORMATS)
@@ -45,8 +45,6 @@ class Destinations:
         return path
 
     def write_network(self, net: Network, check: Check) -> None:
-        from ..matfiles.saving import save
-
         assert self.network
         save(net, self.network, overwrite=self._overwrite)
         neurons = counted(net.hiddenSize, "neuron")

@@ -19,7 +19,7 @@ from ..core.arrays import Flags, Floats, Ints
 from ..toolbox.data import labelled
 from ..toolbox.encoding import class_numbers, target_classes, vec2ind
 from ..toolbox.network import Network, layers_of, scaled
-from ..toolbox.table import Table, aligned
+from ..toolbox.table import Table, in_terms_of
 from . import style
 from .legends import class_key, key, legend
 from .lettering import class_labels, input_labels, names_of_rows
@@ -70,7 +70,7 @@ def plotvec(
     """
     if isinstance(P, Table):
         if isinstance(ax, Axes) and (drawn := _Overlay.of(ax)):
-            P = aligned(P, drawn.inputNames, drawn.classNames, None)  # so a class keeps its colour
+            P = in_terms_of(P, drawn.inputNames, drawn.classNames)  # so a class keeps its colour
         inputNames = P.inputNames if inputNames is None else inputNames
         if classes is None and P.T is not None:
             classes, classNames = vec2ind(P.T), P.classNames if classNames is None else classNames
