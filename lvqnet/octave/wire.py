@@ -16,7 +16,7 @@ from ..core.arrays import Floats
 from ..matfiles import own_format
 from ..toolbox.network import Network, without_record
 
-DOUBLE, LOGICAL, CHAR, UINT8, CELL, STRUCT, SPARSE, NETWORK = range(1, 9)
+DOUBLE, LOGICAL, CHAR, BYTES, CELL, STRUCT, SPARSE, NETWORK = range(1, 9)
 _AS_BYTES = "surrogateescape"  # so that a file's name crosses unchanged, even if it is not UTF-8
 _MOST_MADE_DENSE = 10_000_000  # entries; a smaller sparse matrix is not worth importing SciPy for
 
@@ -80,9 +80,11 @@ def _array_pieces(array: Any) -> Iterator[Any]:
         yield _head(CELL, array.shape)
         for entry in entries:
             yield from _pieces(entry)
+    elif array.dtype == np.uint8:  # eight to a double, since a photograph has millions
+        padded = np.append(entries, np.zeros(-len(entries) % 8, np.uint8))
+        yield from (_head(BYTES, array.shape), padded.view(np.float64))
     else:
-        kind = {"?": LOGICAL, "B": UINT8}.get(array.dtype.char, DOUBLE)
-        yield from (_head(kind, array.shape), entries)
+        yield from (_head(LOGICAL if array.dtype == bool else DOUBLE, array.shape), entries)
 
 
 def decode(message: Floats, at: int = 0) -> tuple[Any, int]:
@@ -107,6 +109,9 @@ def decode(message: Floats, at: int = 0) -> tuple[Any, int]:
     if kind == SPARSE:
         entries, end = decode(message, start)
         return _matrix_of(entries, shape), end
+    if kind == BYTES:
+        end = start + math.ceil(math.prod(shape) / 8)
+        return message[start:end].view(np.uint8)[: math.prod(shape)].reshape(shape, order="F"), end
     end = start + math.prod(shape)
     if kind == NETWORK:
         return _network_in(message[start:end].tobytes()), end
@@ -114,7 +119,7 @@ def decode(message: Floats, at: int = 0) -> tuple[Any, int]:
     if kind == CHAR:
         lines = [line.tobytes().decode(errors=_AS_BYTES) for line in array.astype(np.uint8)]
         return [line.rstrip() for line in lines] if len(lines) > 1 else "".join(lines), end
-    return array if kind == DOUBLE else array.astype(bool if kind == LOGICAL else np.uint8), end
+    return array if kind == DOUBLE else array.astype(bool), end
 
 
 def _matrix_of(entries: Floats, shape: tuple[int, ...]) -> Any:

@@ -74,6 +74,7 @@ assert([net.trainParam.epochs, s.net.trainParam.epochs, nets{2}.trainParam.epoch
 assert(nets{2}(P), round(sim(s.net, P)));
 assert(net([0; 0]), [1; 0]);
 assert(class(net), 'network');
+assert(minmax(uint8([255 240 255 255 255 255 244 127 9])), [9 255]);
 assert(newlvq(P, 2).LW{2}, [1 0; 0 1]);
 assert(newlvq(P, 2, [], [], 'learnlv2').learnFcn, 'learnlv2');
 assert(sim(Network([0; 4], eye(2)), 3), [0; 1]);

@@ -8,6 +8,10 @@ for k = 1:count
     next = at + 2 + numbers(at + 1);
     shape = numbers(at + 2:next - 1);
     switch kind
+        case 4  % bytes, eight to a double
+            bytes = typecast(numbers(next:next + ceil(prod(shape) / 8) - 1), 'uint8');
+            values{k} = reshape(bytes(1:prod(shape)), shape);
+            next = next + numel(bytes) / 8;
         case 5  % a cell array
             [entries, next] = lvqnet_decode(numbers, next, prod(shape));
             values{k} = reshape(entries, shape);
@@ -26,7 +30,7 @@ for k = 1:count
             if kind == 8
                 values{k} = network(numbers(at:next - 1), 'packed');
             elseif kind > 1
-                values{k} = feval({'logical', 'char', 'uint8'}{kind - 1}, values{k});
+                values{k} = feval({'logical', 'char'}{kind - 1}, values{k});
             end
     end
 end

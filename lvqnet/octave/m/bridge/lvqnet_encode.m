@@ -19,7 +19,8 @@ for k = 1:numel(parts)
         case 'logical'
             parts{k} = array(2, value);
         case 'uint8'
-            parts{k} = array(4, value);
+            bytes = [value(:); zeros(mod(-numel(value), 8), 1, 'uint8')];
+            parts{k} = [4; ndims(value); size(value)'; typecast(bytes, 'double')(:)];
         otherwise
             parts{k} = array(1, value);
     end
