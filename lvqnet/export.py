@@ -61,10 +61,11 @@ def genFunction(net: Network, path: FilePath, *, overwrite: bool = False) -> Non
         )
     if path.suffix not in (".py", ".m", ""):
         raise ValueError(f"path must end in .py for Python or .m for MATLAB, got {path.name!r}")
+    largest = LARGEST if mode_of(net).refuses_extremes else sys.float_info.max  # as in `sim`
     if path.suffix == ".py":
-        code, seal = _python_module(net, layers, path.stem), PYTHON_CODE
+        code, seal = _python_module(net, layers, path.stem, largest), PYTHON_CODE
     else:
-        code, seal = _matlab_function(net, layers, path.stem), MATLAB_CODE
+        code, seal = _matlab_function(net, layers, path.stem, largest), MATLAB_CODE
         path = path.with_suffix(".m")
     write_file(path, seal.added_to(code.encode()), overwrite, seal)
 
@@ -73,11 +74,6 @@ def neuron_labels(net: Network) -> list[str | int]:
     """Return each neuron's class: its name, or its number if the classes have no names."""
     names = net.classNames
     return [class_label(names, k) if names else k for k in net.neuronClasses.tolist()]
-
-
-def _largest(net: Network) -> float:
-    """Return the largest scaled input that `sim` takes."""
-    return LARGEST if mode_of(net).refuses_extremes else sys.float_info.max
 
 
 def _omegas(layers: Layers) -> tuple[list[Floats], Ints]:
@@ -213,7 +209,7 @@ _PROJECTED = [(k, _project(OMEGAS[k], w)) for _, k, w in NEURONS]
 '''
 
 
-def _python_module(net: Network, layers: Layers, name: str) -> str:
+def _python_module(net: Network, layers: Layers, name: str, largest: float) -> str:
     if not name.isidentifier() or keyword.iskeyword(name) or name in sys.stdlib_module_names:
         raise ValueError(
             "path must be a Python module's name and '.py': letters, digits or underscores, and "
@@ -234,7 +230,7 @@ def _python_module(net: Network, layers: Layers, name: str) -> str:
         "category_gaps": [gap for gap in gaps if is_missing_category(gap)],
         "number_gaps": [gap for gap in gaps if not is_missing_category(gap)],
         "scaling": _python_list(np.hstack(scaling.terms()).tolist() if scaling else []),
-        "largest": _largest(net),
+        "largest": largest,
         "omegas": _python_list([omega.tolist() for omega in omegas] or [None]),
         "neurons": _python_list(neurons),
     }
@@ -270,6 +266,7 @@ end
 % Squares are added in feature order, and the first minimum wins, as in the toolbox.
 Q = size(P, 2);
 classes = zeros(1, Q);
+shortest = inf(1, Q);
 for k = 1:{S1}
 {projection}    total = zeros(1, Q);
     for r = 1:{R}
@@ -277,18 +274,11 @@ for k = 1:{S1}
         total = total + difference .* difference;
     end
     distance = sqrt(total);
-    if k == 1
-        shortest = distance;
-    end
     nearer = distance < shortest | k == 1;
     shortest(nearer) = distance(nearer);
     classes(nearer) = neuron_class(k);
 end
-
-Y = zeros({S2}, Q);
-for k = 1:{S2}
-    Y(k, classes == k) = 1;
-end
+Y = double(bsxfun(@eq, (1:{S2}).', classes));
 end
 {subfunction}
 """
@@ -331,7 +321,7 @@ _KEYWORDS = """
 """
 
 
-def _matlab_function(net: Network, layers: Layers, name: str) -> str:
+def _matlab_function(net: Network, layers: Layers, name: str, largest: float) -> str:
     data = scaling = ""
     if layers.metric:
         omegas, used = _omegas(layers)
@@ -352,7 +342,7 @@ def _matlab_function(net: Network, layers: Layers, name: str) -> str:
         classes=_wrapped(layers.classes.tolist(), 20),
         more_data=data,
         scaling=scaling,
-        largest=_largest(net),
+        largest=largest,
         projection=_PROJECTION if layers.metric else "",
         difference="w(r) - Z(r, :)" if layers.metric else "W21(k, r) - P(r, :)",
         subfunction=_PROJECT if layers.metric else "",

@@ -71,7 +71,8 @@ def write_file(path: Path, content: bytes, overwrite: bool, seal: Seal | None = 
 
     `seal` is the seal that `content` has, if its kind of file can have one.
     """
-    check_writable(path, checks.switch("overwrite", overwrite) or _holds(path, content), seal)
+    same = path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+    check_writable(path, checks.switch("overwrite", overwrite) or same, seal)
     target = path.resolve()  # write through a link, not over it
     partial = target.with_name(f".lvqnet-{os.urandom(8).hex()}.part")
     try:
@@ -88,7 +89,6 @@ def write_file(path: Path, content: bytes, overwrite: bool, seal: Seal | None = 
 
 def check_writable(path: Path, overwrite: bool, seal: Seal | None = None) -> None:
     """Raise the error that `write_file` would. Call it before long work, to fail early."""
-    overwrite = checks.switch("overwrite", overwrite)
     target = path.resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
@@ -100,14 +100,10 @@ def check_writable(path: Path, overwrite: bool, seal: Seal | None = None) -> Non
         raise FileExistsError(f"cannot write {path}: it is not a regular file")
     if not os.access(target, os.W_OK):
         raise PermissionError(f"cannot write {path}: it is read-only")
-    if not (overwrite or _holds(target, b"") or (seal and seal.is_intact(target))):
+    if not (overwrite or target.stat().st_size == 0 or (seal and seal.is_intact(target))):
         why = ", because it is not lvqnet's own unedited output" if seal else ""
         option = worded("overwrite=True", shell="--overwrite", octave="'overwrite', true")
         raise FileExistsError(
             f"{path} already exists, and work would be lost by replacing it{why}. Choose another "
             f"name, or pass {option}."
         )
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content

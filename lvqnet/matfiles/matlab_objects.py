@@ -38,12 +38,22 @@ def why_not_lvq(fields: dict[str, Any]) -> str | None:
             f"weight functions {', '.join(weightings[:9]) or 'none'}"
             f"{', and biases' if has_biases else ''}"
         )
+    # A script may also have changed how the two layers are connected.
+    for name, expected in _WIRING.items():
+        if np.ravel(fields[name]).tolist() != expected:
+            return f"another {name}"
+    for weights in (fields["inputWeights"][0], fields["layerWeights"][1]):
+        if matrices.vector("delays", weights.get("delays", 0)).tolist() != [0]:
+            return "delays"
+    for layer in fields["layers"]:
+        if (function := layer.get("netInputFcn", "netsum")) != "netsum":
+            return f"netInputFcn {checks.brief(function)}"
     return None
 
 
 def network_from(fields: dict[str, Any], source: str) -> Network:
     """Build the network. `source` names it in warnings."""
-    if found := why_not_lvq(fields) or _other_wiring(fields):
+    if found := why_not_lvq(fields):
         raise ValueError(f"it is not an LVQ network: found {found}")
     processFcn, processSettings = _scaling_step(fields)
     W21, W32 = fields["IW"][0], fields["LW"][1]
@@ -65,20 +75,6 @@ def network_from(fields: dict[str, Any], source: str) -> Network:
 
 def _text(value: object) -> str:
     return printable(value) if isinstance(value, str) else ""  # MATLAB also writes [] for no text
-
-
-def _other_wiring(fields: dict[str, Any]) -> str | None:
-    """Name a change that a script made to how the two layers are connected, or return None."""
-    for name, expected in _WIRING.items():
-        if np.ravel(fields[name]).tolist() != expected:
-            return f"another {name}"
-    for weights in (fields["inputWeights"][0], fields["layerWeights"][1]):
-        if matrices.vector("delays", weights.get("delays", 0)).tolist() != [0]:
-            return "delays"
-    for layer in fields["layers"]:
-        if (function := layer.get("netInputFcn", "netsum")) != "netsum":
-            return f"netInputFcn {checks.brief(function)}"
-    return None
 
 
 # Processing functions

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from pathlib import Path
 
-from ..safe_writing import MAT_FILE, FilePath, as_path, check_writable, write_file
+from ..safe_writing import MAT_FILE, FilePath, as_path, write_file
 from ..toolbox.network import Network, as_network
 from . import own_format
 from .variables import is_mat_file
@@ -43,13 +43,6 @@ def save(net: Network, path: FilePath, *, overwrite: bool = False) -> None:
     if len(content) > MAX_BYTES:
         raise ValueError(f"net takes {len(content):,} bytes, past MATLAB's limit of 2 GiB")
     write_file(path, MAT_FILE.added_to(content), overwrite, MAT_FILE)
-
-
-def save_target(path: FilePath, overwrite: bool) -> Path:
-    """Return the file that `save` would write, or raise the error that it would give."""
-    path = with_extension(path)
-    check_writable(path, overwrite, MAT_FILE)
-    return path
 
 
 def with_extension(given: FilePath) -> Path:
