@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from support import blobs
 
-from lvqnet import Network, explain, fitlvq, ind2vec, init, lvqnet, negdist, sim
+from lvqnet import Network, explain, fitlvq, ind2vec, init, lvqnet, negdist, read_table, sim
 
 NET = Network([[2, 2], [1, 5], [6, 4]], [[1, 1, 0], [0, 0, 1]])
 
@@ -145,3 +145,22 @@ def test_a_sheet_gives_a_learned_metric(metric):
     assert all(f"{x:.5g}" in question for x in net.metric.omega.flat if abs(x) > 0.01)
     assert "Euclidean" not in question
     assert r"$= \Vert \Omega (p - w_{0}) \Vert$" in forward.to_markdown()
+
+
+def test_one_new_case_may_be_a_dict_or_a_row_of_a_data_frame():
+    fruit = pd.DataFrame(
+        {
+            "mass": [1.0, 1.2, 3.1, 3.5],
+            "colour": ["red", "red", "green", "green"],
+            "kind": [*"aabb"],
+        }
+    )
+    with pytest.warns(UserWarning, match="colour"):
+        table = read_table(fruit)
+    net = init(lvqnet(2), table)
+    expected = explain(net, table.P[:, 2])
+    for case in ({"colour": "green", "mass": 3.1}, fruit.iloc[[2], :2], fruit.iloc[[2]]):
+        assert str(explain(net, case)) == str(expected)
+        assert explain(net, case).to_latex() == expected.to_latex()
+    with pytest.raises(ValueError, match="one sample"):
+        explain(net, fruit)
