@@ -70,6 +70,7 @@ class Explanation(Sheet):
     _distances: Distances
     _shown_p: Floats  # these two have 0 for a number that is only rounding error
     _shown_W21: Floats
+    _title = "A forward pass"
 
     @property
     def winner(self) -> int:
@@ -128,7 +129,7 @@ class Explanation(Sheet):
         by_hand = f"By hand, a tie goes to the first: neuron {tied[0] + self._first}."
         return [f"{tie}, and a computer's rounding decided.", by_hand]
 
-    def _sheet(self, n: Notation, question: bool) -> tuple[str, list[Section]]:
+    def _sections(self, n: Notation, question: bool) -> list[Section]:
         writer, d = Writer(self._net, n, True, self._first), self._distances
         x, p, W21 = self.x[:, 0], self._shown_p[:, 0], self._shown_W21
         given, lines = writer.given(W21, question), [writer.sample(x)]
@@ -140,7 +141,7 @@ class Explanation(Sheet):
             output = writer.class_label(self.classes.item(int(d.exact.argmin())))
             lines += [*writer.scaled(x, p), *writer.distances(W21, p, d), *writer.signals(d)]
             lines += [[f"The network gives the sample {output}."], *writer.rounded_ties(d)]
-        return "A forward pass", [*given, Section("The task" if question else "The answer", lines)]
+        return [*given, Section("The task" if question else "The answer", lines)]
 
     def _contribution_rows(self, n: Notation) -> list[list[str]]:
         """Return a row for each of the inputs that count most."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -75,9 +75,6 @@ class Solution(Sheet):
             rest = f"For all {len(self.steps):,} steps, print the solution or export it."
             sections[-1] = Section("And so on", [[rest]])
         return sections
-
-    def _sheet(self, n: Notation, question: bool) -> tuple[str, Iterable[Section]]:
-        return self._title, self._sections(n, question)
 
     def _sections(self, n: Notation, question: bool = False) -> Iterator[Section]:
         writer = Writer(self._net, n, self._as_layers)

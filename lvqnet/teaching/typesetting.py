@@ -161,8 +161,9 @@ def with_formulas(text: str) -> Line:
 class Sheet:
     """A calculation that can be handed out, as a question or as its answer key."""
 
-    def _sheet(self, n: Notation, question: bool) -> tuple[str, Iterable[Section]]:
-        """Return the title and the sections."""
+    _title: str
+
+    def _sections(self, n: Notation, question: bool) -> Iterable[Section]:
         raise NotImplementedError
 
     def to_markdown(self, *, question: bool = False) -> str:
@@ -171,7 +172,7 @@ class Sheet:
         With ``question=True``, return the task alone, with no answers. It must show every number,
         so it can have 16 inputs, 24 neurons and 24 classes.
         """
-        return as_markdown(*self._sheet(TEX, checks.switch("question", question)))
+        return as_markdown(self._title, self._sections(TEX, checks.switch("question", question)))
 
     def to_latex(self, *, question: bool = False) -> str:
         """Return a whole LaTeX document. Write it to a file as UTF-8.
@@ -180,7 +181,7 @@ class Sheet:
         that TeX's basic fonts lack. Other scripts, except for small Greek letters, print as code
         points such as [U+9E22]. For those, add a font with fontspec and use LuaLaTeX.
         """
-        return as_latex(*self._sheet(LATEX, checks.switch("question", question)))
+        return as_latex(self._title, self._sections(LATEX, checks.switch("question", question)))
 
 
 def as_text(title: str, sections: Iterable[Section]) -> str:
