@@ -1,107 +1,103 @@
-"""Print the tables of docs/tables.md: python benchmarks/tables.py [ROWS]
+"""Time the ways in for data beside their yardsticks: python benchmarks/tables.py [PART ...]
 
-`read_table` is timed beside `numpy.loadtxt` on the same numbers, and `lvqnet sim -o` beside
-`read_table`. The long tables have 20 columns, and 300,000 rows unless ROWS says otherwise.
+The parts are long, workbook, wide and sample. Each ratio is of the least processor time in a few
+turns, which alternate between the two. Peak memory is what tracemalloc sees, as a multiple of P.
 """
 
-import io
 import sys
 import tempfile
 import time
 import tracemalloc
 import warnings
-from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from lvqnet import fitlvq, read_table, save
-from lvqnet.cli import main as command
+from lvqnet import fitlvq, read_table
 
-COLUMNS, BLOCK = 20, 10_000
+ROWS = 100_000
 
 
-def block(form: str, delimiter: str, rows: int = BLOCK, columns: int = COLUMNS) -> str:
+def mixed(rows: int) -> pd.DataFrame:
+    """Return 8 columns of numbers, 2 of text that needs quotes, and a label. 2% are gaps."""
     random = np.random.default_rng(0)
-    table = random.normal(0, 30, (rows, columns))
-    table[:, -1] = random.integers(1, 4, rows)
-    return "".join(delimiter.join(form % value for value in row) + "\n" for row in table)
+    frame = pd.DataFrame({f"x{k}": random.normal(0, 30, rows).round(4) for k in range(8)})
+    frame["colour"] = random.choice(["red, dark", "green", "blue"], rows)
+    frame["part"] = random.choice(['5" pipe', "bolt"], rows)
+    frame = frame.mask(random.random(frame.shape) < 0.02)
+    return frame.assign(kind=random.choice(["oak", "ash", "elm"], rows))
 
 
-def with_gaps(text: str) -> str:
-    """Put a gap in one row of 20, in each input column in turn."""
-    rows = [line.split(",") for line in text.splitlines()]
-    for q, row in enumerate(rows[::20]):
-        row[q % (COLUMNS - 1)] = "?"
-    return "".join(",".join(row) + "\n" for row in rows)
-
-
-# The numbers' format, the delimiter, and a change that only read_table's copy gets.
-FORMS = {
-    "CSV, whole numbers": ("%d", ",", None),
-    "CSV, 6 decimals": ("%.6f", ",", None),
-    "save -ascii": ("%16.7e", "", None),
-    "semicolons, decimal commas": ("%.6f", ";", lambda text: text.replace(".", ",")),
-    "CSV with gaps": ("%.6f", ",", with_gaps),
-}
-
-
-def seconds(job, repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
+def report(name: str, ours, yardstick, turns: int = 3, calls: int = 1) -> None:
+    best = {ours: np.inf, yardstick: np.inf}
+    for job in [ours, yardstick] * turns:
         start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
+        for _ in range(calls):
+            job()
+        best[job] = min(best[job], (time.process_time() - start) / calls * 1000)
+    print(f"{name:52}{best[ours]:9.2f}{best[yardstick]:11.2f}{best[ours] / best[yardstick]:7.2f}")
 
 
-def report(name: str, yardstick: float, ours: float) -> None:
-    print(f"{name:36}{yardstick:8.2f}s{ours:8.2f}s{ours / yardstick:7.1f}")
+def beside(name: str, path: Path, yardstick, turns: int = 3) -> None:
+    report(name, partial(read_table, path), partial(yardstick, path), turns)
 
 
-def long_tables(path: Path, rows: int) -> None:
-    for name, (form, delimiter, change) in FORMS.items():
-        text = block(form, delimiter)
-        path.write_text(text * (rows // BLOCK), encoding="utf-8")
-        plain = seconds(partial(np.loadtxt, path, delimiter=delimiter or None), 2)
-        if change:
-            path.write_text(change(text) * (rows // BLOCK), encoding="utf-8")
-        report(name, plain, seconds(partial(read_table, path), 2))
+def peak_memory(path: Path) -> None:
     tracemalloc.start()
     P = read_table(path).P
-    print(f"peak memory on the last: {tracemalloc.get_traced_memory()[1] / P.nbytes:.1f} x P")
+    print(f"  peak memory: {tracemalloc.get_traced_memory()[1] / P.nbytes:.1f} x P")
     tracemalloc.stop()
 
 
-def wide_tables(path: Path) -> None:
+def long(folder: Path) -> None:
+    frame, path = mixed(ROWS), folder / "table.csv"
+    frame.to_csv(path, index=False)
+    beside("text, quotes and gaps / read_csv", path, pd.read_csv)
+    peak_memory(path)
+    with path.open("a") as file:
+        file.write("Source: made up\n")
+    beside("the same with a note under it / read_csv", path, pd.read_csv)
+    frame.to_csv(path, index=False, sep=";", decimal=",")
+    beside("semicolons and commas / read_csv", path, partial(pd.read_csv, sep=";", decimal=","))
+
+
+def workbook(folder: Path) -> None:
+    mixed(ROWS).to_excel(path := folder / "table.xlsx", index=False)
+    beside(
+        "workbook / read_excel with calamine", path, partial(pd.read_excel, engine="calamine"), 2
+    )
+
+
+def wide(folder: Path) -> None:
+    numbers, path = np.random.default_rng(0).normal(0, 30, (100, 10_000)), folder / "table.csv"
+    numbers[:, -1] = np.arange(100) % 3
     for name, form in {"6 decimals": "%.6f", "whole numbers": "%d"}.items():
-        path.write_text(block(form, ",", 100, 10_000), encoding="utf-8")
-        plain = seconds(partial(np.loadtxt, path, delimiter=","))
-        report(f"100 x 10,000, {name}", plain, seconds(partial(read_table, path)))
+        np.savetxt(path, numbers, form, ",")
+        beside(f"100 x 10,000, {name} / loadtxt", path, partial(np.loadtxt, delimiter=","))
 
 
-def classifying(path: Path) -> None:
-    net = path.with_name("net.mat")
-    path.write_text(block("%.6f", ",", 300), encoding="utf-8")
-    save(fitlvq(read_table(path), metric="diagonal", prototypes_per_class=1, rng=0), net)
-    for name, delimiter, suffix in (
-        ("CSV to CSV", ",", ".csv"),
-        ("CSV to TSV", ",", ".tsv"),
-        ("spaces to CSV", " ", ".csv"),  # this one is written cell by cell
-    ):
-        path.write_text(block("%.6f", delimiter) * 10, encoding="utf-8")
-        arguments = ["sim", str(net), "-P", str(path), "-o", str(path.with_suffix(suffix))]
-        with redirect_stdout(io.StringIO()):
-            ours = seconds(partial(command, [*arguments, "--overwrite"]))
-        report(f"sim -o / read_table, {name}", seconds(partial(read_table, path)), ours)
+def sample(folder: Path) -> None:
+    from sklearn.neighbors import KNeighborsClassifier
+
+    table = read_table(frame := mixed(300))
+    net = fitlvq(table, metric="diagonal", prototypes_per_class=2, rng=0)
+    knn = KNeighborsClassifier().fit(table.P.T, table.T.argmax(axis=0))
+    one, row = frame.drop(columns="kind").iloc[0].to_dict(), table.P.T[:1]
+    report(
+        "one dict / k-NN on one coded row",
+        lambda: net.classify(one),
+        lambda: knn.predict(row),
+        5,
+        100,
+    )
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    print(f"{'':36}{'loadtxt':>9}{'lvqnet':>9}{'ratio':>7}")
-    with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder, "table.txt")
-        long_tables(table, int(sys.argv[1]) if len(sys.argv) > 1 else 300_000)
-        wide_tables(table)
-        classifying(table)
+    parts = {part.__name__: part for part in (long, workbook, wide, sample)}
+    print(f"pandas {pd.__version__:45}lvqnet ms  yardstick  ratio")
+    with tempfile.TemporaryDirectory() as name:
+        for part in sys.argv[1:] or parts:
+            parts[part](Path(name))
