@@ -7,12 +7,12 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..replay import comparison
 from ..tablefiles.reading import read_labels
+from ..tables.coding import targets_of
 from ..tables.labels import Classes
 from ..tables.matching import Expected, read_like, renumbered
 from ..tables.raw import Options, TextColumn, quoted
 from ..toolbox.encoding import class_numbers
 from ..toolbox.network import expected_by
-from ..toolbox.table import targets_of
 from .console import MISMATCH, say, tell
 from .inputs import (
     DATA,
@@ -47,11 +47,12 @@ def run_compare(arguments: Namespace) -> int:
     expected = expected_by(net)._replace(sorts_labels=True)
     if table := table_of_samples(arguments, P, expected):
         wants_labels = T is None or arguments.targets == arguments.inputs
-        P, found, *_ = read_like(table, expected, wants_labels)
+        samples = read_like(table, expected, wants_labels)
         for note in table.notes:
             tell("note", note)
-        if found:
-            T = _numbered(table.title, found, expected)
+        P = samples.P
+        if samples.labels:
+            T = _numbered(table.title, samples.labels, expected)
     if T is None and Y is None:
         raise ValueError(
             "the samples have no label column. Give the targets with -T to check the weights, or "

@@ -19,11 +19,9 @@ from ..tables.learning import input_name, read_training
 from ..tables.matching import Expected, read_like
 from ..tables.raw import MISSING, Options, RawTable, quoted
 from ..text.layout import aligned, counted, one_line
-from ..toolbox.data import Labelled
-from ..toolbox.magnitudes import require_measurable
+from ..toolbox.data import Labelled, labelled
 from ..toolbox.mode import mode_for
 from ..toolbox.network import Network
-from ..toolbox.table import classes_for
 from .console import say, tell
 
 DATA = "a table, a variable of FILE, or OTHER.mat:VARIABLE"
@@ -127,16 +125,10 @@ def training_table(arguments: Namespace) -> RawTable:
 def training_set(arguments: Namespace, table: RawTable | None = None) -> Labelled:
     """Read the table to train on, unless it is given, and say what was read."""
     table, as_matlab = table or training_table(arguments), bool(vars(arguments).get("as_matlab"))
-    samples = read_training(table, keeps_identifiers=as_matlab)
-    if samples.unfit:
-        raise ValueError(samples.unfit)
-    assert samples.classes
-    numbers, names, _ = samples.classes
-    data = Labelled(samples.P, numbers, len(names), samples.inputNames, names, samples.coding)
+    data = labelled(read_training(table, keeps_identifiers=as_matlab), mode=mode_for(as_matlab))
     say(_described(table, data))
     if data.S2 < 2:
         raise ValueError("the samples all have one class. Pick another label column with --label.")
-    require_measurable(data.P, None, mode_for(as_matlab))
     return data
 
 
@@ -177,22 +169,18 @@ def held_out_set(arguments: Namespace, training: Labelled) -> tuple[str, Labelle
         len(training.P), training.S2, training.inputNames, training.classNames, training.coding
     )
     table = _test_table(arguments, expected)
-    P, classes, *_ = read_like(table, expected)
-    if not classes:
+    test = read_like(table, expected)
+    if test.T is None:
         raise ValueError(
             f"{table.title} has no labels to check against. Give it the label column of the "
             "training table, or name a file of labels with --test-labels."
         )
-    numbers, names, _ = classes_for(table, classes, expected)
     for note in table.notes:
         tell("note", f"{table.title}: {note}")
-    some = {sample.tobytes() for sample in P.T[:_ENOUGH]}
+    some = {sample.tobytes() for sample in test.P.T[:_ENOUGH]}
     if 2 * len(some.intersection(sample.tobytes() for sample in training.P.T)) > len(some):
         table.warn("most of its samples are in the training table too, so they are not held out")
-    require_measurable(P, None, mode_for(bool(arguments.as_matlab)))
-    return table.title, Labelled(
-        P, numbers, len(names), expected.inputNames, names, expected.coding
-    )
+    return table.title, labelled(test, mode=mode_for(bool(arguments.as_matlab)))
 
 
 def _test_table(arguments: Namespace, expected: Expected) -> RawTable:

@@ -16,9 +16,9 @@ from ..safe_writing import write_file
 from ..tablefiles import writing
 from ..tablefiles.file_table import FileTable
 from ..tables.cells import as_cell
-from ..tables.coding import Samples
+from ..tables.coding import Table
 from ..tables.matching import Expected, read_like
-from ..tables.raw import Options, RawTable, TextColumn
+from ..tables.raw import RawTable, TextColumn
 from ..text.layout import counted, one_line
 from ..toolbox.network import Network, expected_by, inputs_for
 from ..toolbox.simulation import warn_if_out_of_range
@@ -56,14 +56,16 @@ def run_sim(arguments: Namespace) -> None:
         _tell_of_table(table, expected, samples)
     else:
         P = inputs_for(net, data)
-        table = RawTable(arguments.inputs, net.inputNames or [""] * len(P), [*P], Options())
-        samples = Samples(P, None, None, None, {}, np.ones(table.Q, bool))
+        table = RawTable(arguments.inputs, net.inputNames or [""] * len(P), [*P])
+        samples = Table(P, None, None, [])
     answers = _answers(net, expected, samples.P, with_probability=bool(output))
     warn_if_out_of_range(net, samples.P)
     # A row that was dropped, or that is no sample, keeps its place with empty cells.
     others = table.rows_without_samples() if isinstance(table, FileTable) else []
     added = np.full((table.Q, len(answers)), "", object)
-    added[samples.kept] = np.array([*answers.values()], object).T
+    added[slice(None) if samples.kept is None else samples.kept] = np.array(
+        [*answers.values()], object
+    ).T
     if isinstance(table, FileTable) and others:
         added = np.insert(added, np.searchsorted(table.lines, [line for line, _ in others]), "", 0)
     if not output:
@@ -79,7 +81,7 @@ def run_sim(arguments: Namespace) -> None:
     say(f"Wrote {counted(len(added), 'row')} to {output}, with {' and '.join(answers)} added.")
 
 
-def _tell_of_table(table: RawTable, expected: Expected, samples: Samples) -> None:
+def _tell_of_table(table: RawTable, expected: Expected, samples: Table) -> None:
     spare = [k for k in table.kept if k not in samples.columns]
     if isinstance(table, FileTable) and table.header_line and not expected.inputNames:
         tell(
@@ -106,7 +108,7 @@ def _answers(
     return answers
 
 
-def _cells(table: RawTable, samples: Samples, typed: bool) -> Iterator[Iterable[Any]]:
+def _cells(table: RawTable, samples: Table, typed: bool) -> Iterator[Iterable[Any]]:
     """Yield the table's rows again. If `typed`, the inputs' numbers are no longer text."""
     if not isinstance(table, FileTable):
         yield from np.transpose(table.cells).tolist()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from numpy.typing import ArrayLike
 
-from ..tables.matching import read_like
-from ..toolbox.data import Labelled, labelled
+from ..tables.coding import Table
+from ..tables.matching import named_samples, read_like
+from ..toolbox.data import Labelled, classes_of, labelled
 from ..toolbox.network import Network, as_network, expected_by, inputs_for
 from ..toolbox.simulation import warn_if_out_of_range
-from ..toolbox.table import Table, classes_of, named_samples, table_of
 from .report import Report
 
 
@@ -41,9 +41,8 @@ def evaluate(net: Network, P: ArrayLike | Table | Labelled, T: ArrayLike | None 
     """
     expected = expected_by(as_network(net))
     if T is None and (raw := named_samples(P, expected)):
-        P = table_of(raw, read_like(raw, expected), expected)
-        for note in raw.notes:
-            raw.warn(note)
+        P = read_like(raw, expected)
+        raw.warn_of_notes()
     if isinstance(P, Table) and T is None and (classes := classes_of(P, expected)):
         data = Labelled(
             inputs_for(net, P), classes.numbers, len(classes.names), None, classes.names

@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 from .. import checks
 from ..checks import matrices
 from ..core.arrays import Floats
-from ..random.seeding import GENERATORS, LEGACY_TWISTER, seeded
+from ..random.generators import GENERATORS, LEGACY_TWISTER, seeded
+from ..tables.coding import Table, targets_of
 from ..text.dialect import worded
 from ..text.progress import ProgressBar
-from ..toolbox.data import labelled
+from ..toolbox.data import classes_of, labelled
 from ..toolbox.encoding import vec2ind
 from ..toolbox.network import (
     Network,
@@ -26,7 +27,6 @@ from ..toolbox.network import (
     refuse_metric,
 )
 from ..toolbox.ranges import box_of
-from ..toolbox.table import Table, classes_of, targets_of
 from .replayer import Outcome, Replayer
 
 

@@ -2,15 +2,24 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, zip_longest
+from itertools import accumulate, islice, zip_longest
 from typing import Any
 
 import numpy as np
 
 from .. import checks
-from ..core.arrays import Floats
-from ..tables.cells import USUAL_GAPS, as_cell, has_text, tidy
-from ..tables.raw import HEAD_CELLS, HEAD_ROWS, Column, Options, RawTable, spell, text_column
+from ..tables.cells import as_cell, has_text, tidy
+from ..tables.raw import (
+    HEAD_CELLS,
+    HEAD_ROWS,
+    Column,
+    Options,
+    RawTable,
+    TextColumn,
+    length_of,
+    numbering,
+    spell,
+)
 from .formats import Source, transposed
 from .layout import Known, SamplePattern, at, find_top
 from .text import COMMENT, Row
@@ -22,27 +31,20 @@ _BATCH_CELLS = 40_000  # few enough to stay in the processor's cache
 class FileTable(RawTable):
     """An open file, of which only the top has been read. Its `cells` are those of that top.
 
-    Attributes
-    ----------
-    header_line : None if there is no header
-    first_line : where the samples begin
-    passed_over : by line, the rows below the header that are no samples, but may pass for some
+    `header_line` is None if there is no header, and `first_line` is where the samples begin.
     """
 
     def __init__(self, source: Source, options: Options, known: Known) -> None:
         self.source = source = transposed(source) if options.transpose else source
         self.title, self.other_sheets = source.title, source.other_sheets
-        self.passed_over: dict[int, list[Any]] = {}
+        self._passed_over: dict[int, list[Any]] = {}  # rows that may be taken for samples, by line
+        self._units: list[int] = []  # the lines of words between the header and the samples
 
         rows = self._top_rows()
         filled = [row for row in rows if _is_filled(row[1])]
-        self._pattern = SamplePattern(
-            [cells for _, cells in filled], source.delimiter == " ", known
-        )
-        last_line, self.header_line, header = find_top(
-            source, filled, self._pattern, options, known
-        )
-        self._header = [*map(tidy, header)]
+        pattern = SamplePattern([cells for _, cells in filled], source.delimiter == " ", known)
+        last_line, self.header_line, header = find_top(source, filled, pattern, options, known)
+        self._pattern, self._header = pattern, [*map(tidy, header)]
         rows = self._from_first_sample([row for row in rows if row[0] > last_line])
         self.first_line = rows[0][0]
         samples = [row for row in rows if self._is_sample(*row)]
@@ -57,7 +59,7 @@ class FileTable(RawTable):
         super().__init__(source.title, names, top, options)
         self._is_text = [*map(has_text, top)]
         self.stated_categories = source.stated_categories
-        self.is_typed, self.lacks_labels = source.delimiter is None, source.lacks_labels
+        self.is_typed = source.delimiter is None
         self.usual_mark = None if source.delimiter == ";" else "."
         if options.header is None and not source.has_header:
             self.guessed_header = self.header_line
@@ -93,11 +95,10 @@ class FileTable(RawTable):
         found = self._by_pandas(wanted, numeric) or self._by_rows(wanted, numeric)
         if has_more := [k for k in numeric if np.count_nonzero(np.isinf(found[k]))]:
             found |= self._by_rows(has_more, ())
-            numeric -= {*has_more}
-        self.Q = len(found[wanted[0]])
-        return {k: found[k] if k in numeric else text_column(found[k]) for k in wanted}
+        self.Q = length_of(found[wanted[0]])
+        return {k: x.renamed(tidy) if isinstance(x, TextColumn) else x for k, x in found.items()}
 
-    def _by_pandas(self, wanted: list[int], numeric: set[int]) -> dict[int, Any] | None:
+    def _by_pandas(self, wanted: list[int], numeric: set[int]) -> dict[int, Column] | None:
         """Read a regular body: one whose rows are all samples, with plain numbers and gaps."""
         if not (file := self.source.text):
             return None
@@ -105,53 +106,47 @@ class FileTable(RawTable):
         unwanted = {*range(len(self.names))} - {*wanted}
         numbers = {self._places[k] for k in numeric | unwanted if not self._is_text[k]}
         # A spare column shows a cell too many, which pandas would drop or let shift the others.
-        cells = file.columns(
-            self.first_line, self._width + 1, numbers, USUAL_GAPS, self.notation.mark
-        )
-        if cells is None or self._may_have_other_rows(cells, numbers):
+        columns = file.columns(self.first_line, self._width + 1, numbers, self.notation.mark)
+        if columns is None or self._may_have_other_rows(columns, numbers):
             return None
-        found = {k: cells[self._places[k]] for k in wanted}
-        return {k: column if k in numeric else column.tolist() for k, column in found.items()}
+        return {k: columns[self._places[k]] for k in wanted}
 
-    def _may_have_other_rows(self, cells: list[Any], numbers: Collection[int]) -> bool:
+    def _may_have_other_rows(self, columns: list[Column], numbers: Collection[int]) -> bool:
         """Could `samples` pass over or refuse one of the rows that pandas read?"""
 
         def empty(k: int) -> Any:
-            return np.isnan(cells[k]) if k in numbers else cells[k] == ""
+            if isinstance(column := columns[k], TextColumn):
+                return np.array([not text.strip() for text in column.values])[column.codes]
+            return np.isnan(column)
 
-        if not all(empty(k).all() for k in {*range(len(cells))} - {*self._places}):
+        starts = columns[0].values if isinstance(columns[0], TextColumn) else ()
+        header = at(self._header, 0) or None
+        if any(text.startswith(COMMENT) or tidy(text) == header for text in starts):
             return True
-        starts = set() if 0 in numbers else {*cells[0]}
-        if any(cell.startswith(COMMENT) or cell.isspace() for cell in starts):
+        if not all(empty(k).all() for k in {*range(len(columns))} - {*self._places}):
             return True
-        if at(self._header, 0) and self._header[0] in map(str.strip, starts):
-            return True
-        if self.source.delimiter == " ":  # a short row
-            return bool(empty(self._places[-1]).any())
-        # A note, or a row of empty cells, has nothing from the first number on.
-        is_bare = np.ones(len(cells[0]), bool)
-        for k in range(min(numbers, default=min(1, self._places[-1])), len(cells)):
-            if not (is_bare := is_bare & empty(k)).any():
-                return False
-        return True
+        # A note, a short row or a row of empty cells has nothing from some column on.
+        last = self._places[-1]
+        first = last if self.source.delimiter == " " else min(numbers, default=min(1, last))
+        bare = accumulate(map(empty, range(first, last + 1)), np.logical_and)
+        return all(rows.any() for rows in bare)
 
-    def _by_rows(self, wanted: list[int], numeric: Collection[int]) -> dict[int, Any]:
+    def _by_rows(self, wanted: list[int], numeric: Collection[int]) -> dict[int, Column]:
         """Read a sheet, or text that is not regular. Among numbers, other text is infinite."""
-        numbers: dict[int, list[Floats]] = {k: [] for k in numeric}
-        found: dict[int, Any] = {k: [] for k in wanted}
-        lines: list[int] = []
-        samples, shared = self.samples(), dict[str, str]()  # so that each text is stored once
+        parts: dict[int, list[Any]] = {k: [] for k in wanted}
+        codes, samples, lines = {k: numbering() for k in wanted}, self.samples(), []
         while batch := [*islice(samples, max(100, _BATCH_CELLS // len(self.names)))]:
             self._refuse_short_rows(batch, max(wanted))
             lines += [line for line, _ in batch]
             columns = [*zip(*(cells for _, cells in batch), strict=True)]
             for k in wanted:
-                if k in numbers:
-                    numbers[k].append(self.notation.numbers(columns[k]))
+                if k in numeric:
+                    parts[k].append(self.notation.numbers(columns[k]))
                 else:
-                    found[k] += [shared.setdefault(x, x) for x in map(as_cell, columns[k])]
+                    parts[k].append([*map(codes[k].__getitem__, self._as_text(columns[k]))])
         self.lines = lines
-        return found | {k: np.concatenate(numbers.pop(k)) for k in numeric}
+        found = ((k, np.concatenate(parts.pop(k))) for k in wanted)
+        return {k: x if k in numeric else TextColumn(x, [*map(str, codes[k])]) for k, x in found}
 
     def samples(self) -> Iterator[Row]:
         """Yield each sample's line and cells, one a column."""
@@ -168,9 +163,8 @@ class FileTable(RawTable):
                     continue
                 cells = cells + [""] * (width - len(cells))
             if unused or len(cells) > width:
-                if outside := "".join(
-                    map(str, [*cells[width:], *(cells[k] for k in unused)])
-                ).strip():
+                others = [*cells[width:], *(cells[k] for k in unused)]
+                if outside := "".join(map(str, others)).strip():
                     raise ValueError(self._outside(line, outside, len(self.names)))
                 cells = [cells[k] for k in self._places]
             yield line, cells
@@ -178,17 +172,18 @@ class FileTable(RawTable):
     def rows_without_samples(self) -> list[Row]:
         """Return the rows that a reader would count, though they are no samples, in order.
 
-        Those below the last sample count only if they are as wide as the table, and not empty.
+        Below the last sample, that is only a name with empty cells after it.
         """
+        width = self._places[-1] if self._is_text[0] else np.inf
         return [
             (line, [at(cells, k) for k in self._places])
-            for line, cells in sorted(self.passed_over.items())
-            if line < self.lines[-1] or (len(cells) > self._places[-1] and _has_words(cells))
+            for line, cells in sorted(self._passed_over.items())
+            if line < self.lines[-1] or (len(cells) > width and _has_words(cells))
         ]
 
     def _is_sample(self, line: int, values: list[Any]) -> bool:
         """Tell whether a row below the header is a sample, and keep a record if it is not."""
-        cells, pattern = [*map(as_cell, values)], self._pattern
+        cells, pattern = self._as_text(values), self._pattern
         if not _is_filled(cells):
             if cells and pattern.width == 1 and self.source.delimiter:
                 return True  # "", which is how pandas writes a gap in a table of one column
@@ -200,15 +195,18 @@ class FileTable(RawTable):
         elif not (self._is_header_again(cells) or pattern.is_remark(cells)):
             return True
         if cells:
-            self.passed_over[line] = values
+            self._passed_over[line] = values
         return False
 
     def warn_of_skipped_lines(self) -> None:
         """Say which lines below the header were left out, though they might have been samples."""
-        rows = self.passed_over.items()
-        if lines := sorted(line for line, cells in rows if _has_words(cells)):
+        worded = [line for line, cells in self._passed_over.items() if _has_words(cells)]
+        if lines := sorted([*self._units, *worded]):
             where = f"line{'s' * (len(lines) > 1)} {checks.listed(lines)}"
             self.warn(f"skipped {where}, as comments or notes")
+
+    def _as_text(self, values: Any) -> Any:
+        return values if self.source.text else [*map(as_cell, values)]
 
     def _is_header_again(self, cells: list[str]) -> bool:
         starts_alike = tidy(cells[0]) == at(self._header, 0)
@@ -238,7 +236,7 @@ class FileTable(RawTable):
     def _top_rows(self) -> list[Row]:
         rows, filled = [], 0
         for line, values in (row for row in self.source.rows() if row[1]):
-            rows.append((line, cells := values if self.source.text else [*map(as_cell, values)]))
+            rows.append((line, cells := self._as_text(values)))
             filled += _is_filled(cells)
             if filled >= HEAD_ROWS and filled * len(cells) > HEAD_CELLS:
                 break
@@ -254,7 +252,10 @@ class FileTable(RawTable):
                 is_guessed = self._header and not self.source.has_header
                 if not (is_guessed and (is_rule or self._pattern.is_units(cells))):
                     return rows[q:]
-                self.passed_over[line] = cells
+                if is_rule:
+                    self._passed_over[line] = cells
+                else:
+                    self._units.append(line)
         advice = self.sheet_advice()
         if self._header and not advice:
             advice = f". If line {self.header_line} is one, use {spell('header', False)}."

@@ -39,7 +39,6 @@ class Source(NamedTuple):
     stated_categories: Collection[int] = ()  # ARFF's nominal columns
     other_sheets: Sequence[str] = ()
     has_formulas: bool = False  # that were never computed
-    lacks_labels: bool = False  # as LVQ_PAK's count of the inputs can show
 
 
 def open_source(name: str, options: Options) -> Source:
@@ -199,12 +198,11 @@ def _open_pak(text: TextFile, start: str) -> Source | None:
 
     def rows() -> Iterator[Row]:
         for line, cells in text.rows():
-            if line > top[0][0]:
+            if line > top[0][0] and cells and not cells[0].startswith(COMMENT):
                 label = [cell for cell in cells[R:] if not cell.startswith(_PAK_QUALIFIERS)][:1]
-                yield line, ["?" if cell == "x" else cell for cell in cells[:R]] + label
+                yield line, ["?" if cell == "x" else cell for cell in cells[:R]] + (label or ["?"])
 
-    lacks_labels = all(len(cells) <= R or cells[0] == "#" for _, cells in rows())
-    return Source(str(text.path), rows, delimiter=" ", lacks_labels=lacks_labels)
+    return Source(str(text.path), rows, delimiter=" ")
 
 
 def _open_arff(text: TextFile) -> Source:

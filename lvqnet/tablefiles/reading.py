@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .. import checks
 from ..tables.cells import is_number
+from ..tables.coding import Table
 from ..tables.labels import SWITCH, Labels, given_labels, labels_in
 from ..tables.learning import read_training
 from ..tables.matching import Expected, read_like
 from ..tables.raw import MISSING, Key, Options, RawTable, from_frame, is_pandas, spell
 from ..text.spelling import same_value
 from ..toolbox.network import Network, expected_by
-from ..toolbox.table import Table, table_of
 from .file_table import FileTable
 from .formats import Source, from_text, open_source
 from .layout import Known
@@ -133,10 +133,8 @@ def read_table(
         raise TypeError(f"like must be a network, got {checks.brief(like)}")
     expected = None if like is None else expected_by(like)
     table = open_table(_place("path", path), options, expected)
-    samples = read_like(table, expected) if expected else read_training(table)
-    result = table_of(table, samples, expected)
-    for note in table.notes:
-        table.warn(note)
+    result = read_like(table, expected) if expected else read_training(table)
+    table.warn_of_notes()
     return result
 
 

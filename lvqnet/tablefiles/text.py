@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..tables.cells import is_number
+from ..tables.cells import USUAL_GAPS, is_number
+from ..tables.raw import Column, TextColumn
 
 COMMENT = ("#", "%")
 _DELIMITERS = "\t;|,"  # in order of preference. Failing these, spaces part the cells
+_WIDE = 1_000  # columns
 _FOREIGN_WORDS = re.compile(rb"(?<![A-Za-z ])[A-Za-z ]*[\x80-\xff][^\r\n\t'%;,]*")
-_NUMBER, _TEXT = np.dtype(float), np.dtype(object)
 
 Row = tuple[int, list[Any]]  # the line, counted from 1 as an editor does, and its cells
 
@@ -59,8 +60,8 @@ class TextFile(NamedTuple):
             raise ValueError(f"{self.path}, line {row[0]}: a quote is never closed")
 
     def columns(
-        self, line: int, width: int, numeric: Collection[int], gaps: set[str], mark: str | None
-    ) -> list[Any] | None:
+        self, line: int, width: int, numeric: Collection[int], mark: str | None
+    ) -> list[Column] | None:
         """Have pandas read from a line on: the `numeric` columns as numbers, the others as text.
 
         Return None if a row is wider than `width`, or a number is not spelled the ordinary way.
@@ -69,12 +70,15 @@ class TextFile(NamedTuple):
 
         # From pandas 3.1, the default gives the nearest float64, and is quicker.
         is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+        # pandas prepares each column's list of gaps anew, which would dominate a wide table.
+        gaps = USUAL_GAPS if width < _WIDE else ("", "?", "NA")
+        number, text = np.dtype(float), np.dtype(object)
         settings: dict[str, Any] = {
             "sep": r"\s+" if self.delimiter == " " else self.delimiter,
             "quotechar": self.quote,
             "skipinitialspace": True,
             "decimal": mark or "\b",  # with none, a cell such as 1.500 must not pass as a number
-            "dtype": {k: _NUMBER if k in numeric else _TEXT for k in range(width)},
+            "dtype": {k: number if k in numeric else text for k in range(width)},
             "na_values": dict.fromkeys(numeric, gaps),
             "keep_default_na": False,
         } | ({"float_precision": "round_trip"} if is_old else {})
@@ -85,7 +89,11 @@ class TextFile(NamedTuple):
                 frame = pd.read_csv(file, header=None, names=range(width), **settings)
         except (ValueError, TypeError):
             return None
-        return [column.to_numpy() for _, column in frame.items()]
+        columns: list[Any] = [column.to_numpy() for _, column in frame.items()]
+        for k in {*range(width)} - {*numeric}:
+            codes, values = pd.factorize(columns[k])
+            columns[k] = TextColumn(codes, values.tolist())
+        return columns
 
 
 def encoding_of(content: bytes) -> str | None:
@@ -102,7 +110,8 @@ def encoding_of(content: bytes) -> str | None:
 
     era = chardet.EncodingEra.MODERN_WEB
     name = chardet.detect(content, encoding_era=era, prefer_superset=True)["encoding"]
-    return name and codecs.lookup(name).name
+    name = name and codecs.lookup(name).name
+    return "ascii" if name == "cp1252" and content.isascii() else name  # it names ASCII's superset
 
 
 def open_text(path: Path, encoding: str) -> TextFile:

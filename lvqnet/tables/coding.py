@@ -5,17 +5,19 @@ which are called categories.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import checks
 from ..core.arrays import Flags, Floats, Ints
-from ..core.layers import NO_CLASS
+from ..core.layers import NO_CLASS, one_hot
 from ..text.layout import counted
 from ..text.spelling import positions_of
 from .labels import Classes, Labels
 from .raw import NO_VALUE, Column, RawTable, TextColumn, quoted, spell
+
+MAX_DENSE_TARGETS = 10_000_000  # entries of T; a larger one is sparse
 
 
 class CodedInput(NamedTuple):
@@ -34,17 +36,33 @@ class Coding(NamedTuple):
     labels: tuple[int, ...]  # the label column's position, or those of one-hot columns, or none
 
 
-class Samples(NamedTuple):
-    """A coded table, and how it relates to the raw one."""
-
-    P: Floats
-    classes: Classes | None  # as the table itself numbers them; None without labels
+class _Outputs(NamedTuple):
+    P: Floats  # R x Q
+    T: Any  # S2 x Q, dense or sparse; None if there is no label column
     inputNames: list[str] | None
-    coding: Coding | None
-    columns: dict[int, Column]  # the raw columns that gave P, by their positions in this table
-    kept: Flags  # for each row, whether it was not dropped
-    left_out: Mapping[int, Column] = {}  # identifiers and empty columns
-    unfit: str | None = None  # why the table may be scored, but not trained on
+    classNames: list[str]
+
+
+class Table(_Outputs):
+    """What `read_table` returns. It unpacks as (P, T, inputNames, classNames)."""
+
+    coding: Coding | None = None
+    header: Sequence[str] = ()  # as in RawTable.names
+    columns: Mapping[int, Column] = {}  # the raw columns that gave P, by their positions
+    left_out: Mapping[int, Column] = {}  # those that a network may still ask for by name
+    kept: Flags | None = None  # for each raw row, whether it was not dropped
+    labels: Classes | None = None  # as the table itself numbers them
+    unfit: str | None = None  # why it may be scored, but not trained on as it is coded
+
+
+def targets_of(classes: Ints, S2: int) -> Any:
+    """Return T. It is sparse if a dense one would dwarf the table, as with many classes."""
+    Q = len(classes)
+    if S2 * Q <= MAX_DENSE_TARGETS:
+        return one_hot(classes, S2)
+    from scipy.sparse import csc_array
+
+    return csc_array((np.ones(Q), classes - 1, np.arange(Q + 1)), shape=(S2, Q))
 
 
 def coded(

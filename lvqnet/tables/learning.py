@@ -10,7 +10,7 @@ from ..text.dialect import worded
 from ..text.spelling import same_value, usual_spelling
 from . import doubts
 from .cells import is_number, starts_as_a_number
-from .coding import CodedInput, Coding, Samples, coded, gaps_in, kept_rows, median, subset
+from .coding import CodedInput, Coding, Table, coded, gaps_in, kept_rows, median, subset, targets_of
 from .labels import Labels, given_labels, inputs_and_labels
 from .raw import Column, RawTable, TextColumn, quoted, spell, text_column
 
@@ -21,7 +21,7 @@ _LEAST_TEXT = 0.05  # among numbers, a smaller share of text is a slip rather th
 _IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|no|nr)\W*|id[\W_].*|index|#)|.*[a-z](I[Dd]|No|Nr)")
 
 
-def read_training(table: RawTable, keeps_identifiers: bool = False) -> Samples:
+def read_training(table: RawTable, keeps_identifiers: bool = False) -> Table:
     """Read a table that is the first of its kind, and so decides its own coding."""
     options = table.options
     stated = {*table.positions("categories", options.categories), *table.stated_categories}
@@ -46,15 +46,16 @@ def read_training(table: RawTable, keeps_identifiers: bool = False) -> Samples:
     inputs = _inputs(table, columns)
     doubts.check_inputs(table, columns, classes.numbers)
 
-    P = coded(table, columns, inputs, Q)
+    P, T = coded(table, columns, inputs, Q), targets_of(classes.numbers, len(classes.names))
     if not unfit and (P.min(axis=1) == P.max(axis=1)).all():
         unfit = f"no input varies in {table.title}, so nothing tells its classes apart"
     names = [input_name(table.input_name(k), category) for k, category, _ in inputs]
+    result = Table(P, T, names if table.has_header else None, classes.names)
     label_columns = tuple(labels.columns) if labels.table is table else ()
-    coding = Coding(tuple(table.names), tuple(inputs), label_columns)
-    return Samples(
-        P, classes, names if table.has_header else None, coding, columns, kept, left_out, unfit
-    )
+    result.coding = Coding(tuple(table.names), tuple(inputs), label_columns)
+    result.header, result.columns, result.left_out = table.names, columns, left_out
+    result.labels, result.unfit = classes, unfit
+    return result
 
 
 def input_name(column: str, category: str | None) -> str:
@@ -74,8 +75,6 @@ def _columns_and_labels(
         table.warn(f"left out {table.column(k)}, which is empty")
     usable = [k for k in table.kept if k not in empty]
     if not (label_columns or table.labels_apart):
-        if table.lacks_labels:
-            raise ValueError(f"{table.title} has {len(table.names)} inputs and no labels")
         label_columns = usable[-1:]
     if not (inputs := [k for k in usable if k not in label_columns]):
         raise ValueError(f"{table.title} has no column left for the inputs{table.sheet_advice()}")

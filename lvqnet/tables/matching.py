@@ -1,19 +1,20 @@
 """Match a later table's columns and classes to a network's. Names always win over position."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import checks
-from ..text.dialect import worded
+from ..checks.names import row_names
+from ..core.arrays import Floats
 from ..text.layout import counted
 from ..text.spelling import bare_name, positions_of, same_name
 from .cells import is_missing_label, is_text, starts_as_a_number, tidy
-from .coding import CodedInput, Coding, Samples, coded, gaps_in, kept_rows, subset
+from .coding import CodedInput, Coding, Table, coded, gaps_in, kept_rows, median, subset, targets_of
 from .doubts import refuse_packed_cells
 from .labels import Classes, are_numerals, given_labels, inputs_and_labels
-from .raw import RawTable, TextColumn, quoted, spell
+from .raw import Options, RawTable, TextColumn, from_frame, from_sample, is_pandas, quoted, spell
 
 
 class Expected(NamedTuple):
@@ -49,7 +50,7 @@ class Expected(NamedTuple):
         return [name for name, _, _ in named_inputs(self.inputNames or (), self.coding)]
 
 
-def read_like(table: RawTable, expected: Expected, with_labels: bool = True) -> Samples:
+def read_like(table: RawTable, expected: Expected, with_labels: bool = True) -> Table:
     """Code a file, a DataFrame or a dict as a network's training table was coded."""
     label_columns = given_labels(table)
     free = [k for k in table.kept if k not in label_columns]
@@ -83,8 +84,74 @@ def read_like(table: RawTable, expected: Expected, with_labels: bool = True) -> 
     kept = kept_rows(table, gaps_in(columns), labels, unfillable)
     columns = subset(columns, kept)
     P = coded(table, columns, inputs, int(np.count_nonzero(kept)))
-    classes = labels and labels.classes._replace(numbers=labels.classes.numbers[kept])
-    return Samples(P, classes, expected.inputNames, expected.coding, columns, kept)
+    own = labels and labels.classes._replace(numbers=labels.classes.numbers[kept])
+    T, names = None, expected.class_names
+    if own and (doubt := _words_for_numbers(table.title, own, expected)):
+        table.notes.append(f"T is None, because {doubt}")  # the samples can still be classified
+    elif own:
+        numbers, names, _ = renumbered(table.title, own, expected, not table.options.encoding)
+        T = targets_of(numbers, len(names))
+    if new := names[expected.S2 :]:
+        table.warn(f"no training sample had the class {quoted(new)}, so it is never the answer")
+    result = Table(P, T, expected.inputNames, names)
+    result.coding, result.header, result.columns = expected.coding, table.names, columns
+    result.labels, result.kept = own, kept
+    return result
+
+
+def inputs_of(table: Table, expected: Expected) -> Floats:
+    """Return a table's P as a network takes it: from the raw columns, unless it is so already."""
+    is_named = bool(expected.inputNames and table.inputNames)
+    has_its_names = not is_named or expected.inputNames == table.inputNames
+    if has_its_names and expected.coding in (None, table.coding):
+        return table.P
+    columns = {**table.columns, **(table.left_out if is_named else {})} or dict(enumerate(table.P))
+    header = table.header or table.inputNames or [""] * len(columns)  # it may be made by hand
+    names = [header[k] or f"column {k}" * is_named for k in columns]
+    cells = [*columns.values()]
+    if not expected.coding:  # then the table's own medians must fill its gaps
+        cells = [x if isinstance(x, TextColumn) else np.nan_to_num(x, nan=median(x)) for x in cells]
+    return read_like(RawTable("the table", names, cells), expected, with_labels=False).P
+
+
+def named_samples(given: Any, expected: Expected) -> RawTable | None:
+    """Return a dict, or a DataFrame or Series with the network's names, as a table of samples.
+
+    Return None for what is to be taken as an array, with one sample a column.
+    """
+    if isinstance(given, Mapping):
+        if not expected.inputNames:
+            raise ValueError(
+                "a dict needs a network with inputNames: set them, or pass the inputs as a list"
+            )
+        return from_sample(given)
+    if not expected.inputNames:
+        return None
+    wanted = [*dict.fromkeys([*expected.column_names, *expected.inputNames])]
+
+    def matches(labels: Any) -> int:
+        return len(spellings_in(dict.fromkeys(map(str, labels)), wanted))
+
+    if is_pandas(given, "Series"):
+        return from_sample(given) if row_names(given) and matches(given.index) else None
+    if not is_pandas(given):
+        return None
+    if any(isinstance(name, str) for name in given.columns):
+        in_rows = matches(given.columns) >= max(matches(row_names(given) or ()), 1)
+        in_rows |= len(given) != expected.R  # it fits neither way, so say which names are lacking
+    else:  # pandas numbered them, as it would number samples
+        known = expected.coding.columns if expected.coding else wanted
+        in_rows = {*expected.column_names} <= {*map(str, given.columns)} <= {*known}
+    return from_frame(given, Options()) if in_rows else None
+
+
+def in_input_order(name: str, P: Floats, given: list[str], wanted: list[str]) -> Floats:
+    """Put the named rows of P in a network's order, and refuse other names."""
+    if given == wanted:
+        return P
+    raw = RawTable(checks.transposed(name), given, [*P])
+    raw.advice_on_names = f" To match by position, pass {name}.to_numpy()."
+    return read_like(raw, Expected(len(wanted), 0, wanted, None), with_labels=False).P
 
 
 # The inputs
@@ -264,8 +331,16 @@ def _first_labels(table: RawTable, k: int) -> list[str]:
     return [text for text in map(tidy, table.head(k)) if not is_missing_label(text)]
 
 
-class UnnamedClassesError(ValueError):
-    """Labels are words, and nothing tells which of a network's class numbers each one is."""
+def _words_for_numbers(title: str, classes: Classes, expected: Expected) -> str | None:
+    """Say so if labels are words, and nothing tells which of the class numbers each one is."""
+    has_order = classes.is_one_hot or are_numerals(classes.names) or expected.sorts_labels
+    if expected.classNames or has_order:
+        return None
+    return (
+        f"{title} has the classes {quoted(classes.names)}, but the network has only class numbers, "
+        "and nothing tells which is which. Set net.classNames to the names of its classes 1 to "
+        f"{expected.S2}, in that order."
+    )
 
 
 def renumbered(
@@ -275,28 +350,16 @@ def renumbered(
 
     `may_be_garbled` says that the labels come from a file whose encoding the user did not give.
     """
+    if doubt := _words_for_numbers(title, classes, expected):
+        raise ValueError(doubt)
     (numbers, names, is_one_hot), known = classes, expected.class_names
     found = positions_of(names, known)
     new = [name for name, position in zip(names, found, strict=True) if position is None]
     # Where one side has only numbers, the classes can match only in their order.
-    is_numbered = not expected.classNames or known == expected._replace(classNames=None).class_names
     if is_one_hot and names == [str(k) for k in range(1, len(known) + 1)]:
         return Classes(numbers, known)
-    if (
-        new
-        and not expected.classNames
-        and not (is_one_hot or are_numerals(names) or expected.sorts_labels)
-    ):
-        raise UnnamedClassesError(
-            f"{title} has the classes {quoted(names)}, but the network has only class numbers, "
-            "and nothing tells which is which. Set net.classNames to the names of its classes 1 "
-            f"to {len(known)}, in that order{worded('', shell=', and save it again')}."
-        )
-    if (
-        new
-        and len(names) == len(known)
-        and (not expected.classNames or (is_one_hot and is_numbered))
-    ):
+    is_ordered = not expected.classNames or (is_one_hot and are_numerals(known))
+    if new and is_ordered and len(names) == len(known):
         return Classes(numbers, expected.classNames or names)
 
     strange = [name for name in new if not name.isascii()]

@@ -40,6 +40,9 @@ class Options(NamedTuple):
     encoding: str | None = None
 
 
+_DEFAULTS = Options()
+
+
 class TextColumn(NamedTuple):
     """A column of text, with each distinct value stored once."""
 
@@ -91,11 +94,10 @@ class RawTable:
     guessed_header: int | None = None  # the line of a header that nobody vouched for
     other_sheets: Sequence[str] = ()
     usual_mark: str | None = "."
-    lacks_labels = False
     is_typed = False  # whether numbers are stored as such
 
     def __init__(
-        self, title: str, names: Sequence[str], cells: Sequence[Any], options: Options
+        self, title: str, names: Sequence[str], cells: Sequence[Any], options: Options = _DEFAULTS
     ) -> None:
         self.title, self.names, self.cells, self.options = title, names, cells, options
         self.has_header = any(names)
@@ -104,7 +106,7 @@ class RawTable:
         self.kept = [k for k in range(len(names)) if k not in self.ignored]
         if not cells:
             raise ValueError(f"{title} has no columns")
-        self.Q = len(cells[0].codes if isinstance(cells[0], TextColumn) else cells[0])
+        self.Q = length_of(cells[0])
 
     # Reading
 
@@ -207,6 +209,19 @@ class RawTable:
     def warn(self, message: str) -> None:
         checks.warn(f"{self.title}: {message}")
 
+    def warn_of_notes(self) -> None:
+        for note in self.notes:
+            self.warn(note)
+
+
+def length_of(cells: Any) -> int:
+    return len(cells.codes if isinstance(cells, TextColumn) else cells)
+
+
+def numbering() -> dict[str, int]:
+    """Return a dict that gives each new text the next code."""
+    return defaultdict(count().__next__)
+
 
 def text_column(cells: Any) -> TextColumn:
     """Return any column as tidy text, with whole numbers written without a point."""
@@ -215,7 +230,7 @@ def text_column(cells: Any) -> TextColumn:
     if isinstance(cells, np.ndarray):
         numbers, codes = np.unique(cells, return_inverse=True)
         return TextColumn(codes, [str(as_cell(number)) for number in numbers.tolist()])
-    code_of: dict[str, int] = defaultdict(count().__next__)
+    code_of = numbering()
     texts = cells if {*map(type, cells)} == {str} else map(as_cell, cells)
     codes = np.fromiter(map(code_of.__getitem__, texts), np.int64, len(cells))
     return TextColumn(codes, [*map(str, code_of)]).renamed(tidy)
@@ -259,7 +274,7 @@ def from_sample(sample: Mapping[Any, Any]) -> RawTable:
             )
         names.append(tidy(str(name)))
         cells.append([value])
-    return RawTable("the sample", names, cells, Options())
+    return RawTable("the sample", names, cells)
 
 
 def position(option: str, key: Key, names: Sequence[str], owner: str) -> int:

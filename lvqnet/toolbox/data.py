@@ -8,13 +8,14 @@ from .. import checks
 from ..checks import matrices, size
 from ..checks.names import class_order, row_names
 from ..core.arrays import Flags, Floats, Ints
-from ..tables.coding import Coding
+from ..tables.coding import Coding, Table, targets_of
+from ..tables.labels import Classes
+from ..tables.matching import Expected, in_input_order, inputs_of, named_samples, renumbered
 from ..tables.raw import is_pandas
 from .encoding import target_classes, target_matrix
 from .magnitudes import require_measurable
 from .mode import SAFE, Mode
 from .network import Network, expected_by, inputs_for, mode_of, sizes_of
-from .table import Table, classes_of, in_input_order, inputs_of, named_samples, targets_of
 
 
 class Labelled(NamedTuple):
@@ -81,6 +82,24 @@ def _from_table(table: Table, net: Network | None, mode: Mode) -> Labelled:
             inputNames=expected.inputNames or table.inputNames, coding=expected.coding
         )
     return data._replace(classNames=classes.names)
+
+
+def classes_of(table: Table, expected: Expected | None = None) -> Classes | None:
+    """Return a table's classes, numbered as a network's if given; None if it has no labels."""
+    classes = table.labels
+    if table.T is not None:  # which the user may have edited
+        is_one_hot = bool(classes and classes.is_one_hot and classes.names == table.classNames)
+        classes = Classes(target_classes(table.T), table.classNames, is_one_hot)
+    return renumbered("the table", classes, expected) if classes and expected else classes
+
+
+def in_terms_of(table: Table, inputNames: list[str] | None, classNames: list[str] | None) -> Table:
+    """Return a table with these inputs, and with these classes first."""
+    expected = Expected(len(inputNames or table.P), len(classNames or ()), inputNames, classNames)
+    classes = classes_of(table, expected if classNames else None)
+    T = classes and targets_of(classes.numbers, len(classes.names))
+    names = classes.names if classes else table.classNames
+    return Table(inputs_of(table, expected), T, inputNames or table.inputNames, names)
 
 
 def _from_arrays(P: Any, T: Any, net: Network | None, mode: Mode) -> Labelled:

@@ -21,8 +21,8 @@ from ..core.arrays import Floats, Ints
 from ..core.distance import Metric
 from ..core.layers import NO_CLASS, Layers
 from ..core.rules import Rule
-from ..tables.coding import Coding
-from ..tables.matching import Expected, read_like
+from ..tables.coding import Coding, Table
+from ..tables.matching import Expected, in_input_order, inputs_of, named_samples, read_like
 from ..text.dialect import worded
 from ..text.layout import as_html, as_text
 from .magnitudes import are_apart, require_measurable
@@ -33,7 +33,6 @@ from .ranges import at_middle
 from .record import TrainingRecord
 from .scaling import PROCESS_FCNS, Scaling
 from .summary import rows_of_layers
-from .table import Table, in_input_order, inputs_of, named_samples
 from .training_settings import TrainingSettings
 
 Result = TypeVar("Result")
@@ -437,10 +436,9 @@ def inputs_for(net: Network, P: Any, name: str = "P") -> Floats:
     if isinstance(P, Table):
         P = inputs_of(P, expected_by(net))
     elif type(P) is not np.ndarray and (raw := named_samples(P, expected := expected_by(net))):
-        coded = read_like(raw, expected, with_labels=False).P
-        for note in () if isinstance(P, dict) else raw.notes:  # whoever writes None knows of it
-            raw.warn(note)
-        P = coded
+        is_dict, P = isinstance(P, dict), read_like(raw, expected, with_labels=False).P
+        if not is_dict:  # whoever writes None knows of the gap
+            raw.warn_of_notes()
     samples = matrices.inputs(P, R, name)
     if net._inputNames and (given := row_names(P)) and len(given) == len(samples):
         is_one_input = len(samples) == 1 and np.ndim(P) == 1  # a Series's index then names samples

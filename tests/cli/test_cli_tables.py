@@ -432,3 +432,60 @@ def test_real_tables_with_the_flags_that_are_advised(name, Q, capsys):
     if main(shlex.split(command)):
         run(f"{command} {advice_in(capsys.readouterr().err)}")
     assert len(run(f"sim net.mat -P {path}").out.splitlines()) == Q
+
+
+@pytest.mark.parametrize("at", range(3))
+def test_a_name_with_empty_cells_keeps_its_place(at):
+    rows, answers = ["p1,1,9", "p2,8,2"], ["rose", "tulip"]
+    rows.insert(at, "plot seven,,")
+    answers.insert(at, "")
+    write("/".join(["name,length,width", *rows]))
+    assert run("sim named.mat -P new.csv").out.splitlines() == answers
+    run("sim named.mat -P new.csv -o out.csv")
+    assert rows_of("out.csv")[1:] == [
+        [*r.split(","), a] for r, a in zip(rows, answers, strict=True)
+    ]
+
+
+def test_names_that_a_program_respelled():
+    run(f"train {case('shift_train.csv')} -o net.mat --epochs 1 --folds 2")
+    net = load("net.mat")
+    expected = net.classify([[5, 4, 1, 2, 1], [1, 2, 3, 1, 2]], names=True)
+    assert run(f"sim net.mat -P {case('shift_test.csv')}").out.split() == [*expected]
+    write("no,a,b/1,5,1/")
+    error = run("sim net.mat -P new.csv", 2).err
+    assert "'q_1'" in error and "delete" not in error
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("label_middle.csv", "--label status"),
+        ("dummies_last.csv", "--label bought"),
+        ("all_constant.csv", "no input varies"),
+    ],
+)
+def test_train_names_what_else_could_be_meant(name, message):
+    assert message in run(f"train {case(name)} -o net.mat", 2).err
+
+
+def test_show_doubts_the_label_and_leaves_out_identifiers():
+    assert "last column may not be the label" in run(f"show {case('no_label.csv')}").err
+    table = case("id_with_holes.csv")
+    assert "--keep id" in run(f"show {table}").err
+    for flag in ("--keep id", "--as-matlab"):
+        out = run(f"train {table} -o net.mat --epochs 1 --folds 2 --overwrite {flag}").out
+        assert "id, width" in out
+
+
+def test_sheets_by_name():
+    book = case("labels_sheet.xlsx")
+    assert "3 inputs" in run(f"show {book}:inputs -T classes").out
+    save(Network(np.eye(3), np.eye(3)), "three.mat")
+    assert run(f"sim three.mat -P {book}:inputs").out.startswith("3\n")
+
+
+def test_show_prints_the_prototypes():
+    assert re.search(
+        r"class +length +width\n.*rose +0 +10\n.*tulip +10 +0", run("show named.mat").out
+    )

@@ -15,10 +15,10 @@ from support import (
 from test_matlab_nets import data_of, recipe_of
 
 from lvqnet import Network, compare, init, learnlv1, load, lvqnet, rand, rng, train, vec2ind
-from lvqnet.random.seeding import seeded
+from lvqnet.random.generators import seeded
 from lvqnet.replay.replayer import Replayer
+from lvqnet.tables.coding import Table
 from lvqnet.toolbox.data import labelled
-from lvqnet.toolbox.table import Table
 
 pytestmark = may_train_badly
 P, T = blobs(30)

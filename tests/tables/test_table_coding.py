@@ -11,7 +11,7 @@ from support import with_settings
 from table_support import CASES, read, workbook, write
 
 from lvqnet import Network, load, lvqnet, read_table, save, train, vec2ind
-from lvqnet.toolbox import table as table_module
+from lvqnet.tables import coding
 from lvqnet.toolbox.data import labelled
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(made a 0/1 input|filled .* gap)")
@@ -147,7 +147,7 @@ def test_rows_without_a_label_can_go_alone(net):
 
 def test_many_classes_give_a_sparse_T(monkeypatch):
     dense = read(FRUIT).T
-    monkeypatch.setattr(table_module, "MAX_DENSE_TARGETS", 17)
+    monkeypatch.setattr(coding, "MAX_DENSE_TARGETS", 17)
     table = read(FRUIT)
     assert issparse(table.T) and np.array_equal(table.T.toarray(), dense)
     assert trained(table).classNames == table.classNames

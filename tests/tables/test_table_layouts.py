@@ -100,3 +100,36 @@ def test_arff():
     Path("t.txt").write_text(ARFF + "{0 1.5, 2 郁金香}", "utf-8")
     with pytest.raises(ValueError, match=r"as ARFF: line 11.*save it as CSV"):
         read_table("t.txt")
+
+
+def test_arff_with_every_kind_of_quote():
+    lines = [
+        "@relation r",
+        '@attribute "the length" numeric % in cm',
+        "   % indented",
+        "@attribute note string",
+        r"""@attribute kind{x,'y 1', "it's", 'a\'b, 5%'}""",
+        "@data",
+        "1,a,x",
+        "  % indented",
+        "2 'b c' 'y 1'",
+        "3,'',\"it's\"",
+        r"4,?,'a\'b, 5%' % last",
+    ]
+    Path("t.arff").write_text("\n".join(lines), "utf-8")
+    with pytest.warns(UserWarning, match="4 rows|a 0/1 input|gap"):
+        table = read_table("t.arff", categories="note")
+    assert (table.inputNames[0], table.P[0].tolist()) == ("the length", [1, 2, 3, 4])
+    assert [table.classNames[k - 1] for k in vec2ind(table.T)] == ["x", "y 1", "it's", "a'b, 5%"]
+
+
+def test_an_old_workbook_with_an_unsorted_directory():
+    table = read_table(CASES / "unsorted_directory.xls")
+    assert (table.P.shape, table.inputNames) == ((2, 12), ["length", "mass"])
+
+
+def test_a_sheet_is_named_as_an_array_is():
+    book = CASES / "labels_sheet.xlsx"
+    table = read_table(f"{book}:inputs", labels=f"{book}:classes")
+    assert table.P[:, 0].tolist() == [0.719, 0.227, 1.162] and "oak" in table.classNames
+    assert read_table(CASES / "one_array.mat").P.shape == (2, 20)

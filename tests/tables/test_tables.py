@@ -9,6 +9,7 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from support import ROOT, output_of
 from table_support import BARE, CASES, CLEAN, NAMES, REAL, P, assert_flowers, read, workbook, write
@@ -110,7 +111,7 @@ def test_lvq_pak():
     assert (table.P.shape, table.T.shape) == ((4, 60), (3, 60))
     with pytest.raises(ValueError, match=r"line 3, column 1 .*is a gap"):
         read("2/1.5 2.25 A/3.5 x B/1 2 B/", missing="refuse")
-    with pytest.raises(ValueError, match="2 inputs and no labels"):
+    with pytest.raises(ValueError, match="has no labels in column 2"):
         read("2/1.5 2.25/3.5 4/")
 
 
@@ -431,3 +432,60 @@ def test_real_tables(name, options, shape, warning, recwarn):
     table = read_table(REAL / name, **options)
     assert (len(table.P), *table.T.shape) == shape
     assert [warning in str(caught.message) for caught in recwarn] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize("name", ["id", "No.", "patient_id", "PotId", "ID pot"])
+def test_identifiers_are_left_out(name):
+    text = f"{name},length,width,kind/7,1.5,2.25,rose/3,3.5,4,tulip/12,1.25,2,rose/"
+    with pytest.warns(UserWarning, match=rf"left out .*keep=\['{name}'\]"):
+        assert_flowers(read(text))
+    assert read(text, keep=name).inputNames == [name, *NAMES]
+    assert read(text, ignore=NAMES).inputNames == [name]
+    for other in (text.replace("12,", "7,"), text.replace("12,", "1.2,")):
+        assert len(read(other).P) == 3
+    assert len(read(text.replace(name, "acid")).P) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (CASES / "dots_mangled.csv").read_text("utf-8"),
+        "0.25,a/" * 5_000 + "12.910.885,a/",
+        "12.910.885,a/" * 5_000 + "0.25,a/",
+        "1,234,567;0,25;a/7;0,5;b/",
+    ],
+    ids=["case", "late", "late fraction", "commas"],
+)
+def test_a_sign_is_not_both_a_decimal_mark_and_for_thousands(text):
+    with pytest.raises(ValueError, match=r"line \d+, column .*cannot be both"):
+        read(text)
+
+
+def test_thousands_alone_are_read():
+    assert read("12.910.885,a/1.500,b/").P.tolist() == [[12_910_885, 1_500]]
+    with pytest.raises(ValueError, match="cannot be both"):
+        read_table(pd.read_csv(CASES / "dots_mangled.csv"))
+
+
+@pytest.mark.parametrize("name", ["temp °C", "size µm", "area m²", "T (°C) d (µm) A (m²)"])
+def test_units_in_windows_1252(name):
+    with pytest.warns(UserWarning, match="was assumed"):
+        table = read_table(write(CLEAN.replace("length", name) + BARE * 20, "cp1252"))
+    assert table.inputNames[0] == name
+
+
+@pytest.mark.parametrize(("delimiter", "mark"), [",.", ";,", " ."])
+@pytest.mark.parametrize("note", ["", "Source: made up/"])
+def test_every_number_keeps_its_bits(delimiter, mark, note, recwarn):
+    random = np.random.default_rng(0)
+    values = random.normal(size=2_000) * 10.0 ** random.integers(-300, 300, 2_000)
+    cells = [*map(repr, values.tolist()), *(f"{x:.25f}" for x in random.random(500))]
+    cells += ["-0", "5e-324", "9007199254740993", "2.2250738585072011e-308", "1" * 30]
+    text = "".join(f"{x.replace('.', mark)}{delimiter}-0{delimiter}a/" for x in cells)
+    assert read(text + note).P.tobytes() == np.array([[float(x), -0.0] for x in cells]).T.tobytes()
+
+
+@pytest.mark.parametrize("cell", ["a|b", '"a;b"', "'a, b'"])
+def test_other_delimiters_within_cells(cell):
+    text = "note," + CLEAN.replace("/", f"/{cell},", 3)
+    assert_flowers(read(text, ignore="note"))
