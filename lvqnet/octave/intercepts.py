@@ -55,9 +55,10 @@ _read = partial(_first_path, search=True)
 def _fopen(name: Any = None, mode: Any = "r", *_: Any) -> HandOn:
     if not isinstance(name, str) or not isinstance(mode, str):
         return HandOn()
+    spelling = _spelling(name, search=mode.startswith("r"))
     if set(mode) & set("wW+"):
-        files.protect(located(name))
-    return HandOn({0: _spelling(name, search=mode.startswith("r"))})
+        files.protect(Path(spelling))
+    return HandOn({0: spelling})
 
 
 def _exist(name: str, kind: str = "") -> HandOn:

@@ -122,9 +122,9 @@ def _folders_in(folder: Path) -> list[Path]:
 
 def listing(name: Any = ".") -> Any:
     """Return the struct array of MATLAB's `dir` on Windows."""
-    path = located(name or ".")
+    path = located(name)
     if not re.search(r"[*?]", path.name):
-        if os.path.isdir(folder := located(name or ".", search=True)):
+        if os.path.isdir(folder := located(name, search=True)):
             path = folder / "*"
     elif path.name == "**":
         path /= "*"

@@ -7,10 +7,12 @@ Beside each copied file, NAME.m.origin holds the path of the file that it came f
 """
 
 import re
+import tempfile
 from pathlib import Path
 
 from ..matlab.not_offered import advice_for
 from ..tablefiles.text import encoding_of
+from .paths import located
 from .strings import with_strings_rewritten
 from .syntax import called_names, local_functions
 
@@ -58,10 +60,12 @@ def _write(copy: Path, text: str, origin: Path) -> None:
     Path(f"{copy}.origin").write_text(str(origin), encoding="utf-8", errors="replace")
 
 
-def copy_for_octave(script: Path, copy: Path, encoding: str | None) -> list[str]:
-    """Write the copy and its private folder. Return the names that packages may have to supply."""
-    private = copy.with_name("private")
-    private.mkdir()
+def copy_for_octave(scratch: Path, encoding: str | None, name: str) -> tuple[str, str, list[str]]:
+    """Return the paths of a script and of its new copy, and what packages may have to supply."""
+    if not (script := located(name, ".m", search=True).absolute()).is_file():
+        raise FileNotFoundError(f"there is no script {name}")
+    folder = Path(tempfile.mkdtemp(prefix="lvqnet_script_", dir=scratch))
+    (private := folder / "private").mkdir()
     helpers, called = _used_files(script, encoding)
     text = helpers.pop(script)
     for path in script.with_name("private").glob("*.m"):
@@ -77,12 +81,12 @@ def copy_for_octave(script: Path, copy: Path, encoding: str | None) -> list[str]
                 _write(private / path.name, helper, path)
     for start, end in reversed(local_functions(text)):
         before, function, after = text[:start], text[start:end], text[end:]
-        if name := _FUNCTION_NAME.match(function):
-            _write(private / f"{name[1]}.m", "\n" * before.count("\n") + function + "\n", script)
+        if heading := _FUNCTION_NAME.match(function):
+            _write(private / f"{heading[1]}.m", "\n" * before.count("\n") + function + "\n", script)
             text = before + "\n" * function.count("\n") + after
-    _write(copy, text, script)
+    _write(copy := folder / f"{folder.name}.m", text, script)
     own = {path.stem for path in private.glob("*.m")}
-    return sorted(name for name in called - own if not advice_for(name))
+    return str(script), str(copy), sorted(word for word in called - own if not advice_for(word))
 
 
 def failure_report(message: str, places: list[str], script: str) -> str:

@@ -76,7 +76,6 @@ class Session:
     encoding: str | None
     scratch: Path
     draws: DrawsAhead = field(default_factory=DrawsAhead)
-    copies: int = 0
 
     @classmethod
     def from_environment(cls) -> "Session":
@@ -93,7 +92,7 @@ class Session:
         """Return what the .m files call, besides the functions of `lvqnet.matlab`."""
         return _FILE_FUNCTIONS | {
             "lvqnet_settings": self._settings,
-            "lvqnet_copy_script": self._copy_script,
+            "lvqnet_copy_script": partial(copy_for_octave, self.scratch, self.encoding),
             "lvqnet_failure_report": failure_report,
             "lvqnet_advice": advice_for,
             "lvqnet_help": _help,
@@ -106,10 +105,10 @@ class Session:
             "lvqnet_file_to_load": partial(files.file_to_load, self.scratch),
             "lvqnet_finish_save": files.finish_save,
             "lvqnet_intercept": intercept,
-            "lvqnet_builtins": self._builtins,
-            "lvqnet_picture": self._picture,
+            "lvqnet_builtins": partial(write_builtins, self.scratch),
+            "lvqnet_picture": partial(figures.draw, self.scratch),
             "lvqnet_groups": figures.groups,
-            "lvqnet_figure_file": self._figure_file,
+            "lvqnet_figure_file": partial(figures.reserve_file, self.folder, self.figures),
         }
 
     def _settings(self) -> dict[str, Any]:
@@ -121,30 +120,3 @@ class Session:
             "scratch": str(self.scratch),
             "intercepted": list(INTERCEPTS),
         }
-
-    def _builtins(self, *names: str) -> str:
-        """Return a new folder, as Octave would not notice new files in one that it has read."""
-        self.copies += 1
-        write_builtins(folder := self.scratch / f"builtins_{self.copies}", names)
-        return str(folder)
-
-    def _copy_script(self, name: str) -> tuple[str, str, list[str]]:
-        """Return the script's full path, the path of its copy, and the functions that it calls."""
-        if not (script := paths.located(name, ".m", search=True).absolute()).is_file():
-            raise FileNotFoundError(f"there is no script {name}")
-        self.copies += 1
-        file = self.scratch / f"script_{self.copies}" / f"lvqnet_script_{self.copies}.m"
-        file.parent.mkdir()
-        return str(script), str(file), copy_for_octave(script, file, self.encoding)
-
-    def _picture(self, name: str, *arguments: Any) -> str:
-        figures.draw(path := files.new_file(self.scratch, "picture", ".png"), name, *arguments)
-        return str(path)
-
-    def _figure_file(self, script: str, number: Any) -> tuple[str, str]:
-        """Reserve a figure's file. Return its full path, and the name to print."""
-        folder = Path(self.figures or self.folder)
-        stem = f"{Path(script).stem}_figure" if script else "figure"
-        path = files.new_file(folder, stem, ".png", max(1, int(number.item())))
-        is_inside = path.is_relative_to(self.folder)
-        return str(path), str(path.relative_to(self.folder) if is_inside else path)

@@ -124,8 +124,9 @@ class _Rewriter:
         function = "" if name.text in self._variables else name.text
         if function == "disp" and [token.text for token in group.inside] == ["["]:
             return self._brackets(group.inside[0], is_printed=True)
-        entries = self._entries(group)
-        first = entries[0][1] if entries else Kind.OTHER
+        if not (entries := self._entries(group)):
+            return Kind.OTHER
+        first = entries[0][1]
         has_strings = any(kind != Kind.OTHER for _, kind in entries)
         if function in _SEE_THE_TYPE and has_strings:
             self._stop(group, f"Give {function} text in single quotes, or a cell of it")
@@ -133,6 +134,9 @@ class _Rewriter:
             self._stop(group, f"To {function} it is one string. For its letters, write char(...)")
         if function in ("fprintf", "sprintf"):
             self._guard_fractions([part for part, _ in entries])
+        if function == "string" and (first == Kind.ARRAY or group.inside[0].text == "{"):
+            self._replace(name, "cellstr")
+            return Kind.ARRAY
         if function == "string":
             self._replace(Token("", name.start, group.start + 1), "lvqnet_join('', ")
             return Kind.STRING
@@ -148,17 +152,14 @@ class _Rewriter:
             found = re.findall(r"%[-+ #\d.]*(.)", arguments[0][0].text.replace("%%", ""))
             for conversion, argument in zip(found, arguments[1:], strict=False):
                 if conversion == "s" and len(found) == len(arguments) - 1:
-                    self.letters[argument[0].start] = (
-                        "lvqnet_printable(" + self.letters[argument[0].start]
-                    )
-                    self.letters[argument[-1].end - 1] += "){:}"
+                    self._wrap("lvqnet_printable(", argument[0], argument[-1], "){:}")
 
     def _replace(self, token: Token, text: str) -> None:
         self.letters[token.start : token.end] = [text] + [""] * (token.end - token.start - 1)
 
-    def _wrap(self, opening: str, first: Token, last: Token) -> None:
+    def _wrap(self, opening: str, first: Token, last: Token, closing: str = ")") -> None:
         self.letters[first.start] = opening + self.letters[first.start]
-        self.letters[last.end - 1] += ")"
+        self.letters[last.end - 1] += closing
 
     def _stop(self, token: Token, remedy: str) -> NoReturn:
         line = self._code.count("\n", 0, token.start) + 1

@@ -1,7 +1,7 @@
 """Write the .m files that only forward a call."""
 
 import re
-from collections.abc import Iterable
+import tempfile
 from pathlib import Path
 
 from . import functions
@@ -44,11 +44,12 @@ def write_stubs(folder: Path, more_names: list[str]) -> None:
     (folder / "randn.m").write_text(randn, encoding="utf-8")
 
 
-def write_builtins(folder: Path, names: Iterable[str]) -> None:
+def write_builtins(scratch: Path, *names: str) -> str:
     """Write stubs for built-in functions, which any file on Octave's path would otherwise hide."""
-    folder.mkdir()
+    folder = tempfile.mkdtemp(dir=scratch)  # Octave would not notice new files in an old folder
     for name in names:
-        _write(folder / name, _BUILTIN)
+        _write(Path(folder, name), _BUILTIN)
+    return folder
 
 
 def _write(file: Path, body: str) -> None:

@@ -186,6 +186,7 @@ def test_only_a_name_that_is_used_before_it_is_assigned_may_be_a_function():
 @needs_octave
 def test_strings_give_matlabs_results():
     write("helper.m", 'function text = helper(x)\ntext = "<" + x + ">";\nend\n')
+    write("part.m", "assert(helper(\"a\" + 1), '<a1>');")
     result = passes(
         r'''
 n = ["ash", "elm"]; s = "acc: ";
@@ -197,6 +198,8 @@ n(3) = "oak"; n = [n, "yew"];
 label = @(k) n(k) + ... "not code"
     "!";
 assert(label(4), 'yew!');
+n = string(["a", "bc"]); m = string({"d", "ef"}); assert(n(2) + m(2), 'bcef');
+n = ["ash", "yew"]; part
 s = 1; assert(s + 1, 2);
 switch "b", case "a", disp(0), case {"b", "c"}, disp("chosen"), end
 if n(1) == "ash" disp(["one", num2str(2)]), end

@@ -95,6 +95,7 @@ movefile('plain.mat', 'c.mat');
 fclose(fopen('d.mat', 'w'));
 x = 1; save e.mat x -ascii
 delete('*.mat'); delete('*.mat', 'a_original_1.mat');
+copyfile('a_original_1.mat', 'deep/er/'); rmdir('deep', 's');
 movefile('*.mat', 'away'); delete('away/*');
 assert(~copyfile('missing', 'sub') && copyfile('sub', 'both') && movefile('both', 'moved'));
 """
@@ -102,7 +103,8 @@ assert(~copyfile('missing', 'sub') && copyfile('sub', 'both') && movefile('both'
     copies = {path.as_posix(): path.read_bytes() for path in Path().rglob("*_original_*")}
     assert Path("moved/plain.mat").exists() and not Path("both/plain.mat").exists()
     copies = {name: data for name, data in copies.items() if Path(name).parent.name in ("", "sub")}
-    names = ["net_original_2.mat", *(f"{x}_original_1.mat" for x in [*"abcde", "sub/plain"])]
+    names = ["net_original_2.mat", "a_original_1_original_1.mat"]
+    names += [f"{x}_original_1.mat" for x in [*"abcde", "sub/plain"]]
     assert copies == dict.fromkeys(names, original)
     assert "kept as" in result.stderr and "net_original_2.mat" in result.stderr
 
@@ -239,7 +241,7 @@ figure, plotconfusion(T, Y), assert(gcf, 1);
 plotroc(T, Y, 'Train', T, Y, 'Test');
 plotperform(tr);
 chart = confusionchart(confusionmat(C, vec2ind(Y))); chart.Title = 'Counts';
-plotpv(P, T);
+plotpv(P, T); hold on; assert(get(scatter(1:2, 1:2, 'r*'), 'marker'), '*');
 figure
 """,
         "--figures",

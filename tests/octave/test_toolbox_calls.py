@@ -91,6 +91,9 @@ assert(tr.perf(end), perform(net, T .* tr.trainMask{1}, Y));
 [~, ~, ~, E2, perf] = sim(net, P, [], [], T);
 assert({E2, perf}, {E, mse(E)});
 
+assert(mse(net, C, Y), mean((C - Y)(:) .^ 2));
+other.performFcn = 'mae';
+assert(perform(other, T, Y / 2), full(mean(abs(T - Y / 2)(:))));
 assert(sim(net, P, 'useGPU', 'no'), Y);
 assert({sim(net, {P}), net({P(:, 1), P(:, 2)})}, {{Y}, {Y(:, 1), Y(:, 2)}});
 stepwise = adapt(adapt(net, P(:, 1), T(:, 1)), P(:, 2), T(:, 2));
@@ -201,6 +204,7 @@ def test_errors_and_warnings_are_octaves_own_in_matlabs_spelling():
         + fails("xlsread('results.T.csv')", r"no file results\.T\.csv$")
         + "net.classNames = {'None', 'True'}; assert(strfind(evalc('net'), 'None') > 0);"
         + fails("lvqnet(-2)", "got -2$")
+        + fails("ind2vec([1 0])", "position 2 has 0")
         + fails("net.trainParam.epoch = 3", "Did you mean 'epochs'")
         + fails("net.layers{1}.size = 3", "read-only")
         + fails("[a, b] = minmax(P)", "too many output arguments")
@@ -210,6 +214,7 @@ def test_errors_and_warnings_are_octaves_own_in_matlabs_spelling():
         + fails("readtable('a.csv')", "readmatrix")
         + fails("gui_mainfcn(1)", "window")
         + fails(r"load('Q:\data\a.mat')", "--map")
+        + "if (1 > 2) & (2 > 1), end\n"
         + "warning on; save sound net; warning('on', 'all')\nother = lvqnet(3);\n"
         + "other.trainParam.lr = 0.1;"
     )

@@ -10,7 +10,7 @@ if isempty(session)
     session.warnings = warning();
     session.home = fileparts(fileparts(mfilename('fullpath')));
     % Octave's own functions, taken before ours of the same names hide them.
-    for name = [session.intercepted, {'fileparts', 'pkg'}]
+    for name = [session.intercepted, {'fileparts', 'pkg', 'scatter'}]
         session.originals.(name{1}) = str2func(name{1});
         if exist(name{1}, 'builtin')  % a handle holds on only to a file
             session.originals.(name{1}) = @(varargin) builtin(name{1}, varargin{:});
