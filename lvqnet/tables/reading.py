@@ -1,3 +1,0 @@
-"""Moved to `lvqnet.tablefiles.reading`."""
-
-from ..tablefiles.reading import read_table as read_table
