@@ -53,7 +53,7 @@ _read = partial(_first_path, search=True)
 
 
 def _fopen(name: Any = None, mode: Any = "r", *_: Any) -> HandOn:
-    if not isinstance(name, str) or not isinstance(mode, str):
+    if not (isinstance(name, str) and isinstance(mode, str) and name):
         return HandOn()
     spelling = _spelling(name, search=mode.startswith("r"))
     if set(mode) & set("wW+"):

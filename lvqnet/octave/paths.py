@@ -122,7 +122,7 @@ def _folders_in(folder: Path) -> list[Path]:
 
 def listing(name: Any = ".") -> Any:
     """Return the struct array of MATLAB's `dir` on Windows."""
-    path = located(name)
+    path = located(name := name or ".")
     if not re.search(r"[*?]", path.name):
         if os.path.isdir(folder := located(name, search=True)):
             path = folder / "*"

@@ -15,7 +15,7 @@ from ..toolbox.network import Network, checked_layers, sizes_of, with_layers
 from ..toolbox.paths import Cell
 from .values import POSITIONS, from_one, plain
 
-# Scripts set these for MATLAB's windows, and they change no result.
+# Scripts set these for MATLAB's windows. They change no result, so they are accepted and dropped.
 _FOR_SHOW = ("name", "plotfcns", "plotparams")
 _WEIGHTS = {"IW": 1, "LW": 2}  # the row of each cell that holds the matrix
 

@@ -42,6 +42,9 @@ class _Rewriter:
             self._variables = {}
         self._operand(target[1:])
         kind = self._expression(value)
+        if kind == Kind.ARRAY and names and self._code.endswith("for ", 0, target[0].start):
+            self.letters[value[-1].end - 1] += f", {names[0]} = {names[0]}{{1}};"
+            kind = Kind.STRING
         if len(target) == 1 or "function" in names:
             self._variables |= dict.fromkeys(names, kind if len(names) == 1 else Kind.OTHER)
         elif names:
@@ -131,7 +134,7 @@ class _Rewriter:
         if function in _SEE_THE_TYPE and has_strings:
             self._stop(group, f"Give {function} text in single quotes, or a cell of it")
         if function in _SEE_THE_LETTERS and first == Kind.STRING:
-            self._stop(group, f"To {function} it is one string. For its letters, write char(...)")
+            self._stop(group, f"{function} sees one entry in a string. For its letters, add char()")
         if function in ("fprintf", "sprintf"):
             self._guard_fractions([part for part, _ in entries])
         if function == "string" and (first == Kind.ARRAY or group.inside[0].text == "{"):

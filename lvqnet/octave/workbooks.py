@@ -154,8 +154,8 @@ def _around(flags: Any) -> tuple[slice, slice]:
 def xlsread(name: Any, *options: Any) -> Iterator[Any]:
     """``[numbers, text, raw] = xlsread(file, sheet, range)``.
 
-    The numbers leave out the outer rows and columns that hold none. Text among them is NaN. A text
-    file may have decimal commas, as Excel's have in much of the world.
+    The numbers leave out the outer rows and columns that hold none. Text among them is NaN, and a
+    date is text. A text file may have decimal commas, as Excel's have in much of the world.
     """
     sheet, cell_range = _sheet_and_range(options)
     cells = _cells(name, sheet, _range(cell_range, corner_is_cell=True), as_excel=True)
@@ -280,7 +280,11 @@ def _content_of(workbook: Any) -> bytes:
 
 
 def xlswrite(name: Any, values: Any, *options: Any) -> tuple[bool, dict[str, str]]:
-    """``[status, message] = xlswrite(file, A, sheet, range)``. Other cells and sheets stay."""
+    """``[status, message] = xlswrite(file, A, sheet, range)``. Other cells and sheets stay.
+
+    Text never becomes a formula. The format is .xlsx, even under a name that ends in .xls. Of an
+    old .xls workbook only the values can be kept, so it is first copied.
+    """
     path, grid = located(name, ".xlsx", ".xls"), _grid(values)
     if path.suffix.lower() not in (".xls", ".xlsx") or grid.ndim != 2:
         raise ValueError("it writes a 2-D array to an .xlsx or .xls file. For text, use dlmwrite")

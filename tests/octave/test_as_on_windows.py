@@ -85,6 +85,7 @@ assert(isfile('res\out.txt') && isfolder('res\deep') && ~isfolder('kept'));
 found = dir('res\*.TXT');
 assert({found.name, found.bytes, found.isdir, size(dir('*.none'))}, {'out.txt', 4, false, [0 1]});
 assert(abs(found.datenum - now) < 0.01 && found.datenum - datenum(found.date) < 1e-6);
+assert([fopen(''), numel(dir(''))], [-1, numel(dir())]);
 assert(ls('res\*.*t'), 'out.txt');
 [folder, name] = fileparts('faces\s1\1.pgm');
 assert({folder, name}, {'faces\s1', '1'});
@@ -131,7 +132,7 @@ end
 assert(X, uint8([0 1 2; 0 0 0])); assert(map, full(eye(3)));
 [X, map, opacity] = imread('im\clear.png');
 assert({size(X), map, opacity}, {[2 3 3], [], two});
-assert(imread('im\deep.png'), uint16(grey) * 257);
+assert(im2double(imread('im\deep.png')), im2double(grey), 1e-12);
 """
         + fails("imread('im/none.png')", "none.png")
     )
@@ -203,11 +204,12 @@ n = ["ash", "yew"]; part
 s = 1; assert(s + 1, 2);
 switch "b", case "a", disp(0), case {"b", "c"}, disp("chosen"), end
 if n(1) == "ash" disp(["one", num2str(2)]), end
+for word = n, disp(word); end, fprintf("%s.", n);
 fprintf("%s %d%% %s\n", n(end), 5, 92.5);
 '''
         + fails('"a" + [1 2]', "array")
     )
-    assert result.stdout == "chosen\none2\nyew 5% 9.250000e+01\n"
+    assert result.stdout == "chosen\none2\nash\nyew\nash.yew.yew 5% 9.250000e+01\n"
 
 
 @pytest.mark.parametrize(

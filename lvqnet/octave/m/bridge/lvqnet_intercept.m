@@ -2,7 +2,7 @@ function outputs = lvqnet_intercept(name, count, inputs)
 % Let Python answer a call of one of Octave's own functions, or else respell its paths.
 
 texts = inputs;
-texts(~cellfun('isclass', inputs, 'char') | cellfun('size', inputs, 1) ~= 1) = {[]};
+texts(~cellfun('isclass', inputs, 'char') | cellfun('size', inputs, 1) > 1) = {[]};
 reply = lvqnet_call('lvqnet_intercept', 2, [{name, count}, texts]);
 [is_answered, outputs] = reply{:};
 if ~is_answered
