@@ -2,8 +2,8 @@
 
 The copy is in UTF-8, has its strings rewritten, and keeps the line numbers. The script's own
 functions go into a folder "private" beside it, where Octave finds them before any other, and
-`clear all` cannot remove them.
-Beside each copied file, NAME.m.origin holds the path of the file that it came from.
+`clear all` cannot remove them. Beside each copied file, NAME.m.origin holds the path of the file
+that it came from.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Write the .m files that only forward a call."""
+"""Write the .m files that only forward a call, or refuse it."""
 
 import re
 import tempfile

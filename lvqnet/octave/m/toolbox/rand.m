@@ -1,7 +1,7 @@
 function r = rand(varargin)
 % rand draws from MATLAB's random stream. For its arguments, enter: lvqnet_help rand
 
-% Single numbers come from a batch, last entry first. draws.py explains why the stream stays exact.
+% Single numbers come from a batch, last first. session.py explains why the stream stays exact.
 persistent batch left
 if nargin == 0 || (varargin{1} == 1 && [varargin{:}] == 1)  % && asks all entries to be true
     if left
