@@ -18,12 +18,12 @@ from .. import checks
 from ..core.arrays import Ints
 from ..fitting.folds import equal_groups, stratified_folds
 from ..random.stream import Seed, stream_for, temporarily_seeded
+from ..tables.coding import Table, targets_of
 from ..text.progress import ProgressBar
 from ..toolbox.building import configure
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.diagnosis import Verdict, verdict_on
 from ..toolbox.network import Network, mode_of
-from ..toolbox.table import Table, targets_of
 from ..toolbox.training import train
 from .report import Report
 from .scoring import names_of_classes

@@ -13,6 +13,7 @@ from ..checks import matrices
 from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS, Layers
 from ..random.stream import Stream, stream_for
+from ..tables.coding import Table
 from ..text.dialect import worded
 from .data import Labelled, labelled
 from .diagnosis import TrainingWarning
@@ -35,7 +36,6 @@ from .ranges import box_of
 from .scaling import learned_from, without_rounding
 from .settings import FRACTION
 from .starts import place_neurons
-from .table import Table
 
 
 def _with_rule(net: Network, lr: float | None, learnFcn: Any) -> Network:
@@ -73,7 +73,7 @@ def newlvq(
     lr : float, optional
         The learning rate, 0 to 1. By default, the rule's own; 0.01 in MATLAB's mode.
     learnFcn : str or function
-        The learning rule.
+        The learning rule. "learnlv2" is MATLAB's LVQ2; the textbook's is "learnlv20".
     as_matlab : bool
         Give MATLAB's results bit for bit: start at the midpoint instead of by k-means, keep the
         last epoch's weights instead of the best, and keep MATLAB's neuron counts even where they

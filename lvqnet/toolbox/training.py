@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from .. import checks
 from ..core.loop import Epoch
 from ..random.stream import Seed, stream_for
+from ..tables.coding import Table
 from ..text.progress import ProgressBar
 from . import diagnosis
 from .data import Labelled, labelled
 from .network import Network, as_network, mode_of, with_layers
-from .table import Table
 from .trainer import Trainer
 
 
