@@ -2,42 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import partial
 from textwrap import dedent
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import listed, matrices
-from ..core.arrays import Floats, Ints
-from ..core.distance import Metric, project
-from ..core.layers import NO_CLASS, Layers
+from ..core.arrays import Floats
+from ..core.distance import project
+from ..core.layers import NO_CLASS
 from ..plots.numbering import checked_first, numbered_input
 from ..text.escaping import for_math
 from ..text.layout import aligned, one_line
-from ..text.truncation import ends, shown
+from ..text.truncation import shown
 from ..toolbox.magnitudes import require_measurable
-from ..toolbox.network import Network, inputs_for, layers_of, mode_of, scaled
-from .rounding import Distances, Rounding, zeroed
-from .typesetting import (
-    PLAIN,
-    TEX,
-    Formula,
-    Notation,
-    Positions,
-    Section,
-    Sheet,
-    with_formulas,
-    wrapped,
-)
-from .writer import Writer, class_name, scaling_formula
+from ..toolbox.network import Network, as_network, inputs_for, layers_of, mode_of, scaled
+from . import typesetting
+from .rounding import Rounding, zeroed
+from .typesetting import Section, Sheet, column, entries, matrix, number, tex, tex_table, wrapped
+from .writer import Writer, class_name
 
 _MOST_CONTRIBUTIONS = 10
-_CONTRIBUTION_HEADINGS = ["input", "p", "winner", "rival", "contribution"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Sheet):
     """One forward pass. It prints as aligned text, and a notebook typesets it.
 
@@ -51,6 +38,10 @@ class Explanation(Sheet):
     Hv, Ha : ndarray, shape (S1, 1)
         The competitive layer's net input and output.
     y : ndarray, shape (S2, 1)
+    winner : int
+        The position of the neuron that fires.
+    W21, W32, classes : ndarray, shapes (S1, R), (S2, S1) and (S1,)
+        The neurons' positions, and their classes as columns and as numbers.
     rival : int or None
         With a learned metric, the position of the nearest neuron of another class.
     contributions : ndarray, shape (R,), or None
@@ -58,39 +49,32 @@ class Explanation(Sheet):
         A positive one speaks for the winner.
     """
 
-    x: Floats
-    p: Floats
-    Hv: Floats
-    Ha: Floats
-    y: Floats
-    rival: int | None
-    contributions: Floats | None
-    _net: Network
-    _first: int
-    _distances: Distances
-    _shown_p: Floats  # these two have 0 for a number that is only rounding error
-    _shown_W21: Floats
     _title = "A forward pass"
 
-    @property
-    def winner(self) -> int:
-        """The position of the neuron that fires."""
-        return int(self.Ha.argmax())
+    def __init__(self, net: Network, x: Floats, first: int) -> None:
+        layers, p = layers_of(net), scaled(net, x, "p")
+        require_measurable(p, layers.W21, mode_of(net))
+        with np.errstate(over="ignore", invalid="ignore"):
+            self.Hv, self.Ha, self.y = layers.forward(p)
+            rounding = Rounding(net)
+            self._distances = rounding.distances(layers, p[:, 0])
+        self.x, self.p, self.winner = x, p, int(self.Ha.argmax())
+        self.W21, self.W32, self.classes = net.W21, net.W32, net.neuronClasses
 
-    @property
-    def W21(self) -> Floats:
-        """The neurons' positions, S1 x R."""
-        return self._net.W21
+        self.rival: int | None = None
+        self.contributions: Floats | None = None
+        others = np.flatnonzero(self.classes != self.classes[self.winner])
+        if net.metric is not None and len(others):
+            self.rival = others.item(int(self.Hv[others].argmax()))
+            self.contributions = _terms(net, self.rival, p) - _terms(net, self.winner, p)
 
-    @property
-    def W32(self) -> Floats:
-        """The neurons' classes, S2 x S1."""
-        return self._net.W32
-
-    @property
-    def classes(self) -> Ints:
-        """Each neuron's class."""
-        return self._net.neuronClasses
+        # What a display shows. These two arrays have 0 for a number that is only rounding error.
+        self._shown_p = zeroed(p[:, 0], rounding.error_in(p[:, 0]))
+        self._shown_W21 = zeroed(net.W21, rounding.in_weights)
+        self._net, self._first, self._brief = net, first, Writer(net, True, first, most=6)
+        contenders = [k for k in (self.winner, self.rival) if k is not None]
+        self._neurons = shown(len(self.Hv), 10, contenders)
+        self._outputs = shown(len(self.y), 10, self.y.nonzero()[0].tolist())
 
     def _class_of(self, neuron: int) -> str:
         k = self.classes.item(neuron)
@@ -111,9 +95,8 @@ class Explanation(Sheet):
             near, far = -self.Hv[[self.winner, self.rival], 0]
             sentences += [
                 f"Its nearest rival is neuron {self.rival + self._first}, of class "
-                f"{self._class_of(self.rival)}, at {PLAIN.number(far)} "
-                f"against {PLAIN.number(near)}.",
-                f"The squared distances differ by {PLAIN.number(far * far - near * near)}. "
+                f"{self._class_of(self.rival)}, at {number(far)} against {number(near)}.",
+                f"The squared distances differ by {number(far * far - near * near)}. "
                 "A positive contribution speaks for the winner.",
             ]
         return sentences
@@ -129,92 +112,73 @@ class Explanation(Sheet):
         by_hand = f"By hand, a tie goes to the first: neuron {tied[0] + self._first}."
         return [f"{tie}, and a computer's rounding decided.", by_hand]
 
-    def _sections(self, n: Notation, question: bool) -> list[Section]:
-        writer, d = Writer(self._net, n, True, self._first), self._distances
-        x, p, W21 = self.x[:, 0], self._shown_p[:, 0], self._shown_W21
+    def _sections(self, question: bool) -> list[Section]:
+        writer, d = Writer(self._net, True, self._first), self._distances
+        x, p, W21 = self.x, self._shown_p, self._shown_W21
         given, lines = writer.given(W21, question), [writer.sample(x)]
         if question:
-            lines.append(
-                with_formulas("Work out $H_v$, $H_a$ and $y$ for this sample. Name its class.")
-            )
+            lines.append("Work out $Hv$, $Ha$ and $y$ for this sample. Name its class.")
         else:
-            output = writer.class_label(self.classes.item(int(d.exact.argmin())))
+            output = writer.class_label(self.classes.item(d.winner))
             lines += [*writer.scaled(x, p), *writer.distances(W21, p, d), *writer.signals(d)]
-            lines += [[f"The network gives the sample {output}."], *writer.rounded_ties(d)]
-        return [*given, Section("The task" if question else "The answer", lines)]
+            lines += [f"The network gives the sample {output}.", *writer.rounded_ties(d)]
+        return [*given, ("The task" if question else "The answer", lines)]
 
-    def _contribution_rows(self, n: Notation) -> list[list[str]]:
-        """Return a row for each of the inputs that count most."""
+    def _contribution_table(self) -> list[list[str]]:
+        """Return headings, and a row for each of the inputs that count most."""
         if self.rival is None or self.contributions is None:
             return []
         columns = np.stack([self.p[:, 0], *self.W21[[self.winner, self.rival]], self.contributions])
         order = np.argsort(-np.abs(self.contributions), kind="stable").tolist()
         # A row for "1 others" would save no room.
         most = len(order) if len(order) == _MOST_CONTRIBUTIONS + 1 else _MOST_CONTRIBUTIONS
-        rows = [[self._input(r), *map(n.number, columns[:, r])] for r in order[:most]]
+        rows = [[self._input(r), *map(number, columns[:, r])] for r in order[:most]]
         if rest := order[most:]:
-            rows += [[f"{len(rest)} others", "", "", "", n.number(self.contributions[rest].sum())]]
-        return rows
-
-    def _positions(self) -> tuple[Positions, Positions, Positions]:
-        """Return the inputs, neurons and outputs to show."""
-        contenders = [k for k in (self.winner, self.rival) if k is not None]
-        return (
-            ends(len(self.p), 6),
-            shown(len(self.Hv), 10, contenders),
-            shown(len(self.y), 10, self.y.nonzero()[0].tolist()),
-        )
-
-    def _sample(self, n: Notation, inputs: Positions, names: str) -> list[Formula]:
-        """Return the sample, with the column of the inputs' names, and then any scaling."""
-        column = partial(n.column, positions=inputs)
-        given = [names, column(self.x)] if self._net.inputNames else [column(self.x)]
-        if (scaling := self._net.processSettings) is None:
-            return [Formula("p", *given)]
-        return [Formula("x", *given), scaling_formula(n, column, scaling, self.x, self._shown_p)]
+            rows += [[f"{len(rest)} others", "", "", "", number(self.contributions[rest].sum())]]
+        return [["input", "p", "winner", "rival", "contribution"], *rows]
 
     def __repr__(self) -> str:
-        inputs, neurons, outputs = self._positions()
+        brief, neurons = self._brief, self._neurons
         distance = "negdist(W21, p)" if self._net.metric is None else "-|omega (p - w)|"
         table = [["neuron", "class", "row of W21", f"Hv = {distance}", "Ha = compet(Hv)"]]
-        rows_of_W21 = [PLAIN.entries(self._shown_W21[k], inputs) for k in neurons if k is not None]
-        weights = iter(_flush_right(rows_of_W21).splitlines())
+        rows = [entries(self._shown_W21[k], brief.inputs) for k in neurons if k is not None]
+        weights = iter(_flush_right(rows).splitlines())
         for k in neurons:
             if k is None:
                 table.append(["...", "", "", "", ""])
             else:
-                Hv, Ha = PLAIN.number(-self._distances.exact[k]), PLAIN.number(self.Ha.item(k))
+                Hv, Ha = number(-self._distances.exact[k]), number(self.Ha.item(k))
                 table.append([str(k + self._first), self._class_of(k), next(weights), Hv, Ha])
-        names = f"[{'; '.join(map(self._input, inputs))}]"
-        lines = [
-            *(wrapped([formula]) for formula in self._sample(PLAIN, inputs, names)),
-            _flush_right(table),
-            wrapped([Formula("y", "W32 Ha", PLAIN.column(self.y, outputs))]),
-            *self._verdict(),
-        ]
-        if rows := self._contribution_rows(PLAIN):
-            lines.append(_flush_right([_CONTRIBUTION_HEADINGS, *rows]))
+        sample = brief.sample(self.x)
+        if self._net.inputNames:
+            names = typesetting.verbatim("; ".join(map(self._input, brief.inputs)))
+            sample = sample.replace("=", f"= [{names}] =")
+        lines = [*map(wrapped, [sample, *brief.scaled(self.x, self._shown_p)]), _flush_right(table)]
+        lines += [wrapped(f"$y = W32 Ha = {column(self.y, self._outputs)}$"), *self._verdict()]
+        if table := self._contribution_table():
+            lines.append(_flush_right(table))
         return "\n".join(lines)
 
     def _repr_latex_(self) -> str:
-        inputs, neurons, outputs = self._positions()
-        p, y = TEX.column(self._shown_p, inputs), TEX.column(self.y, outputs)
-        Hv, Ha = TEX.column(-self._distances.exact, neurons), TEX.column(self.Ha, neurons)
-        W21 = TEX.matrix(self._shown_W21, neurons, inputs)
-        W32 = TEX.matrix(self.W32, outputs, neurons)
-        names = TEX.table([[for_math(self._input(r))] for r in inputs])
-        negdist = TEX.word("negdist") + ("" if self._net.metric is None else r"_\Omega")
+        brief, neurons, outputs = self._brief, self._neurons, self._outputs
+        W21, p = matrix(self._shown_W21, neurons, brief.inputs), brief.vector(self._shown_p)
+        Hv, Ha = column(-self._distances.exact, neurons), column(self.Ha, neurons)
+        negdist = "negdist" if self._net.metric is None else r"negdist_\Omega"
         formulas = [
-            *self._sample(TEX, inputs, rf"\left[{names}\right]"),
-            Formula("H_v", f"{negdist}(W_{{21}}, p)", rf"{negdist}\left({W21}, {p}\right)", Hv),
-            Formula("H_a", f"{TEX.word('compet')}(H_v)", Ha),
-            Formula("y", "W_{32} H_a", f"{W32} {Ha}", y),
+            brief.sample(self.x),
+            *brief.scaled(self.x, self._shown_p),
+            f"Hv = {negdist}(W21, p) = {negdist}({W21}, {p}) = {Hv}",
+            f"Ha = compet(Hv) = {Ha}",
+            f"y = W32 Ha = {matrix(self.W32, outputs, neurons)} {Ha} = {column(self.y, outputs)}",
         ]
-        lines = [str(formula).replace("=", "&=", 1) for formula in formulas]
+        lines = [tex(formula.strip("$")).replace("=", "&=", 1) for formula in formulas]
+        if self._net.inputNames:
+            names = tex_table([[for_math(self._input(r))] for r in brief.inputs])
+            lines[0] = lines[0].replace("=", rf"= \left[{names}\right] =")
         lines += [f"&{for_math(sentence)}" for sentence in self._verdict()]
-        if rows := self._contribution_rows(TEX):
-            rows = [[for_math(name), *numbers] for name, *numbers in rows]
-            lines.append(f"&{TEX.table([[*map(for_math, _CONTRIBUTION_HEADINGS)], *rows])}")
+        if table := self._contribution_table():
+            rows = [[for_math(name), *map(tex, numbers)] for name, *numbers in table[1:]]
+            lines.append(f"&{tex_table([[*map(for_math, table[0])], *rows])}")
         return r"$$\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}$$"
 
 
@@ -257,28 +221,13 @@ def explain(net: Network, p: ArrayLike, *, first: int = 0) -> Explanation:
     y = W32 Ha = [1; 0]
     Neuron 0 is nearest, so p is in class 1.
     """
-    layers, first = layers_of(net), checked_first(first)
-    x = matrices.one_sample(inputs_for(net, p, "p")).copy()
-    p = scaled(net, x, "p")
-    require_measurable(p, layers.W21, mode_of(net))
-    with np.errstate(over="ignore", invalid="ignore"):
-        Hv, Ha, y = layers.forward(p)
-        rounding = Rounding(net)
-        distances = rounding.distances(layers, p[:, 0])
-    tidy = zeroed(p, rounding.error_in(p.T).T), zeroed(net.W21.copy(), rounding.in_weights)
-    winner = Ha.argmax(axis=0)
-
-    rival = contributions = None
-    others = np.flatnonzero(layers.classes != layers.outputs(winner))
-    if layers.metric is not None and len(others):
-        rival = others.item(int(Hv[others].argmax()))
-        lost, won = (_terms_by_input(layers.metric, layers, k, p) for k in (rival, winner.item()))
-        contributions = lost - won
-    return Explanation(x, p, Hv, Ha, y, rival, contributions, net.copy(), first, distances, *tidy)
+    x = matrices.one_sample(inputs_for(as_network(net), p, "p"))
+    return Explanation(net.copy(), x.copy(), checked_first(first))
 
 
-def _terms_by_input(metric: Metric, layers: Layers, neuron: int, p: Floats) -> Floats:
+def _terms(net: Network, neuron: int, p: Floats) -> Floats:
     """Split a neuron's squared distance, v' omega' omega v with v = p - w, into a term an input."""
-    [(omega, _)] = metric.groups(layers.classes[[neuron]])
-    v = p - layers.W21[neuron, :, None]
+    assert net.metric is not None
+    [(omega, _)] = net.metric.groups(net.neuronClasses[[neuron]])
+    v = p - net.W21[neuron, :, None]
     return (v * project(omega.T, project(omega, v)))[:, 0]

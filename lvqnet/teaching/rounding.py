@@ -30,6 +30,10 @@ class Distances(NamedTuple):
     low: Floats
     high: Floats
 
+    @property
+    def winner(self) -> int:
+        return int(self.exact.argmin())
+
     def ties(self, k: int) -> Ints:
         """Return the neurons that are as far away as neuron k, which is one of them."""
         return np.flatnonzero(self.exact == self.exact[k])
@@ -124,7 +128,7 @@ class ByHand:
             shown, before = step._replace(p=p, W21_before=before, dW21=dW21, W21=W21), W21
             judged = samples if step.sample == len(samples) - 1 else samples[:0]
             ending = (rounding.distances(run.layers, sample) for sample in judged)
-            winners = np.array([(d.exact.argmin(), d.computed.argmin()) for d in ending])
+            winners = np.array([(d.winner, d.computed.argmin()) for d in ending])
             yield Working(step, shown, self._decision, winners)
 
     def _learn(self, layers: Layers, p: Floats, target: int, lr: float) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -18,21 +18,9 @@ from ..toolbox.data import Labelled, labelled
 from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, with_layers
 from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
-from .narration import Narrator
+from .narration import docstring, statement, tell
 from .rounding import ByHand
-from .rule_texts import docstring, statement
-from .typesetting import (
-    PLAIN,
-    TEX,
-    Formula,
-    Line,
-    Notation,
-    Section,
-    Sheet,
-    as_markdown,
-    as_text,
-    with_formulas,
-)
+from .typesetting import Section, Sheet, as_markdown, as_text, number, row, verbatim
 from .writer import Writer
 
 _MOST_STEPS = 10_000
@@ -50,126 +38,110 @@ class Solution(Sheet):
     """
 
     def __init__(self, net: Network, data: Labelled, as_layers: bool) -> None:
-        self._data, self._as_layers = data._replace(P=data.P.copy()), as_layers
+        self._data = data._replace(P=data.P.copy())
         trainer = Trainer(net, self._data, stream_for(None))
-        self._net, self._rule = trainer.net, rule_of(net)
+        self._net, self._rule, self._writer = net, rule_of(net), Writer(net, as_layers)
         with np.errstate(all="ignore"):
             by_hand = ByHand(trainer)
             self._start, self._workings = by_hand.start, list(by_hand)
         self.steps = [working.step for working in self._workings]
         self._diverged = trainer.diverged or trainer.run.record.stop != "epochs"
+        has_rate, decay = "lr" in self._rule.parameters, net.trainParam.decay
+        self._decays_by_epoch = has_rate and not isinstance(decay, str)
         self._title = f"Training with {self._rule.title}"
 
     def __str__(self) -> str:
-        return as_text(self._title, self._sections(PLAIN))
+        return as_text(self._title, self._printed())
 
     def __repr__(self) -> str:
-        return as_text(self._title, self._first_sections(PLAIN))
+        return as_text(self._title, self._shortened(self._printed()))
 
     def _repr_markdown_(self) -> str:
-        return as_markdown(self._title, self._first_sections(TEX))
+        return as_markdown(self._title, self._shortened(self._sections(False)))
 
-    def _first_sections(self, n: Notation) -> list[Section]:
-        sections = list(islice(self._sections(n), _MOST_DISPLAYED + 1))
-        if len(sections) > _MOST_DISPLAYED:
-            rest = f"For all {len(self.steps):,} steps, print the solution or export it."
-            sections[-1] = Section("And so on", [[rest]])
-        return sections
+    def _shortened(self, sections: Iterable[Section]) -> list[Section]:
+        first = list(islice(sections, _MOST_DISPLAYED + 1))
+        rest = f"For all {len(self.steps):,} steps, print the solution or export it."
+        return [*first[:-1], ("And so on", [rest])] if len(first) > _MOST_DISPLAYED else first
 
-    def _sections(self, n: Notation, question: bool = False) -> Iterator[Section]:
-        writer = Writer(self._net, n, self._as_layers)
-        if n is PLAIN:
-            yield from writer.scaling()
-            lines = [*writer.inputs(), *self._as_in_code(), *writer.start(self._start)]
-            yield Section("Start", lines)
-        else:
-            yield from writer.given(self._start, question)
-            stated = statement(self._rule, self._net.neuronClasses)
-            yield Section("The rule", [*stated, *self._in_symbols(n)])
-        yield from self._question(writer) if question else self._answers(writer)
+    def _printed(self) -> Iterator[Section]:
+        """The plain text names the rule and its settings as code does."""
+        writer, rule, lines = self._writer, self._rule, [*self._writer.about_inputs()]
+        if rule.has_window:  # textbooks and MATLAB mean different things by "LVQ2"
+            lines += docstring(rule, f"The rule is {rule.name}. ")
+        if values := [f"{name} = {checks.brief(x)}" for name, x in rule.parameters.items()]:
+            lines.append(f"The rule has {verbatim(', '.join(values))}.")
+        yield from writer.scaling()
+        yield "Start", [*lines, *self._decay(), *writer.start(self._start)]
+        yield from self._answers()
 
-    # The rule and its settings
+    def _sections(self, question: bool) -> Iterator[Section]:
+        yield from self._writer.given(self._start, question)
+        yield "The rule", [*statement(self._rule, self._net.neuronClasses), *self._settings()]
+        yield from self._question() if question else self._answers()
 
-    def _as_in_code(self) -> Iterator[Line]:
-        if self._rule.has_window:  # textbooks and MATLAB mean different things by "LVQ2"
-            yield from docstring(self._rule, f"The rule is {self._rule.name}. ")
-        if values := [f"{name} = {checks.brief(x)}" for name, x in self._rule.parameters.items()]:
-            yield [f"The rule has {', '.join(values)}."]
-        yield from self._decay()
-
-    def _in_symbols(self, n: Notation) -> Iterator[Line]:
-        is_built_in = isinstance(self._rule, Rule)
+    def _settings(self) -> Iterator[str]:
         for name, x in self._rule.parameters.items():
             if name == "lr":
-                yield ["The learning rate is ", Formula(n.symbol(name), n.number(x, 12)), "."]
-            elif name == "epsilon" and is_built_in:
-                yield ["Take ", Formula(n.symbol(name), n.number(x, 12)), "."]
+                yield f"The learning rate is $lr = {number(x, 12)}$."
+            elif name == "epsilon" and isinstance(self._rule, Rule):
+                yield f"Take $epsilon = {number(x, 12)}$."
             else:
-                yield [f"Take {name} = {checks.brief(x)}."]
+                yield verbatim(f"Take {name} = {checks.brief(x)}.")
         yield from self._decay()
         if (state := self._net.learnState).any():
-            what = "The rule's state, a number for each neuron, is "
+            what = "The rule's state, a number for each neuron, is"
             if self._rule.name == "learnolv1":
-                what = "From earlier training, the neurons' own rates start instead at "
+                what = "From earlier training, the neurons' own rates start instead at"
                 state = np.where(state > 0, state, self._rule.parameters["lr"])
-            yield [what, Formula(n.row(state, range(len(state))))]
+            yield f"{what} ${row(state, range(len(state)))}$"
 
-    def _decay(self) -> Iterator[Line]:
+    def _decay(self) -> Iterator[str]:
         decay, epochs = self._net.trainParam.decay, self._net.trainParam.epochs
         if decay == "linear":
-            yield ["The rate falls by the same amount after each step, to 0 after the last."]
-        elif not isinstance(decay, str) and "lr" in self._rule.parameters and epochs > 1:
-            yield [f"After each epoch, the rate is multiplied by {decay:g}."]
+            yield "The rate falls by the same amount after each step, to 0 after the last."
+        elif self._decays_by_epoch and epochs > 1:
+            yield f"After each epoch, the rate is multiplied by {decay:g}."
 
-    # The question and its answers
-
-    def _question(self, writer: Writer) -> Iterator[Section]:
-        samples: list[Line] = [
-            [f"Sample {q + 1}: ", *writer.sample(self._data.P[:, q], target)]
-            for q, target in enumerate(self._data.targets.tolist())
-        ]
-        yield Section("The samples", samples)
+    def _question(self) -> list[Section]:
+        samples = map(self._writer.sample, self._data.P.T, self._data.targets.tolist())
         tasks = [
             f"Train the network for {counted(self._net.trainParam.epochs, 'epoch')}. An epoch "
             "presents each sample once, in order. Each is a step, which may change the weights.",
-            "For each step, give $H_v$, $H_a$ and $y$. Compare $y$ with the target $t$, which "
+            "For each step, give $Hv$, $Ha$ and $y$. Compare $y$ with the target $t$, which "
             "has a 1 in the row of the sample's class."
-            if self._as_layers
+            if self._writer.as_layers
             else "For each step, give the distances, and name the winner.",
             "Work out each weight that changes, or say why none does.",
             "After each epoch, give the weights, and the samples that they misclassify: those "
             "whose winner is of another class.",
         ]
-        yield Section("The task", [*map(with_formulas, tasks)])
+        numbered = [f"Sample {q}: {sample}" for q, sample in enumerate(samples, 1)]
+        return [("The samples", numbered), ("The task", tasks)]
 
-    def _answers(self, writer: Writer) -> Iterator[Section]:
-        narrator = Narrator(writer)
+    def _answers(self) -> Iterator[Section]:
+        writer, decay = self._writer, self._net.trainParam.decay
         for count, (_, step, decision, winners) in enumerate(self._workings, 1):
             with np.errstate(all="ignore"):
-                lines = list(narrator.tell(step, decision, self._data.P[:, step.sample]))
-            yield Section(f"Step {count}: epoch {step.epoch}, sample {step.sample + 1}", lines)
+                lines = list(tell(writer, step, decision, self._data.P[:, step.sample]))
+            yield f"Step {count}: epoch {step.epoch}, sample {step.sample + 1}", lines
             if len(winners):
                 lines = [*writer.weights(step.W21), *self._mistakes(winners)]
-                if count < len(self.steps):
-                    lines += self._next_rate(writer.notation, step.lr)
-                yield Section(f"After epoch {step.epoch}", lines)
+                if count < len(self.steps) and self._decays_by_epoch:
+                    factor, old, new = map(number, (decay, step.lr, decay * step.lr))
+                    lines.append(f"The rate becomes $lr = {factor} * {old} = {new}$")
+                yield f"After epoch {step.epoch}", lines
         if self._diverged:
-            yield Section("Diverged", [["The weights have run away, far from the samples."]])
+            yield "Diverged", ["The weights have run away, far from the samples."]
 
-    def _mistakes(self, winners: Ints) -> Iterator[Line]:
+    def _mistakes(self, winners: Ints) -> Iterator[str]:
         by_hand, computed = self._net.neuronClasses[winners.T]
         if len(wrong := np.flatnonzero(by_hand != self._data.targets) + 1):
-            yield [f"These weights misclassify {len(wrong)} of {len(by_hand)}: {_samples(wrong)}."]
+            yield f"These weights misclassify {len(wrong)} of {len(by_hand)}: {_samples(wrong)}."
         else:
-            yield ["These weights classify every sample correctly."]
+            yield "These weights classify every sample correctly."
         if len(tied := np.flatnonzero(by_hand != computed) + 1):
-            yield [f"At a tie, a computer's rounding gives another class to {_samples(tied)}."]
-
-    def _next_rate(self, n: Notation, lr: float) -> Iterator[Line]:
-        decay = self._net.trainParam.decay
-        if not isinstance(decay, str) and "lr" in self._rule.parameters:
-            product = f"{n.number(decay)} {n.times} {n.number(lr)}"
-            yield ["The rate becomes ", Formula(n.symbol("lr"), product, n.number(decay * lr))]
+            yield f"At a tie, a computer's rounding gives another class to {_samples(tied)}."
 
 
 def _samples(numbers: Ints) -> str:

@@ -1,13 +1,14 @@
 """Setting prose and formulas as plain text, Markdown or LaTeX.
 
-Code that writes a formula is given a `Notation`, called `n` for short, so the same code serves
-every format.
+A line is prose, with its formulas between dollar signs. A formula is written once, much as one
+would type it in MATLAB, and `tex` translates it. One that is never printed may also hold TeX. A
+user's text enters a line through `verbatim`, and is never translated.
 """
 
-import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from textwrap import TextWrapper
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from .. import checks
 from ..core.arrays import Floats
@@ -15,147 +16,88 @@ from ..text.escaping import for_latex, for_markdown, pdflatex_characters
 from ..text.layout import one_line
 
 Positions: TypeAlias = Sequence[int | None]  # the entries to show; None stands for those left out
+Section: TypeAlias = tuple[str, list[str]]  # a heading, and the lines under it
 
 _DIGITS = 5
 _COLUMNS = 100
-_GLUE = "\0"  # in plain text, a space at which no line breaks
 _LONGEST_UNBROKEN = 94  # characters; a longer term would not fit on a line
+_GLUE = "\0"  # a space at which no line of plain text breaks
+_DOLLAR = "\1"  # a dollar sign that starts no formula
+
+_GREEK = {"lr": r"\alpha", "mu": r"\mu", "epsilon": r"\epsilon", "dw": r"\Delta w"}
+_SIGNS = {"*": r"\times", ".*": r"\odot", "<-": r"\leftarrow", "<=": r"\le", "...": r"\cdots"}
+_IN_TEX = _GREEK | _SIGNS | {"Hv": "H_v", "Ha": "H_a", "wk": "w_k"}
+_WORD_OR_SIGN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}|\.?\*|<[-=]|\.\.\.")
 
 
-class Formula:
-    """Terms with equals signs between them. It never holds a user's text."""
-
-    def __init__(self, *terms: str) -> None:
-        self.terms = terms
-
-    def __str__(self) -> str:
-        return " = ".join(self.terms)
+def verbatim(text: str) -> str:
+    """Make a user's text safe to put in a line."""
+    return one_line(text).replace("$", _DOLLAR)
 
 
-Line: TypeAlias = list[str | Formula]  # a string is prose, which is always escaped
+# Numbers, vectors and matrices
 
 
-class Section(NamedTuple):
-    """A heading, and the lines under it."""
-
-    title: str
-    lines: list[Line]
-
-
-class Notation:
-    """Plain text, much as one would type it in MATLAB."""
-
-    times, times_each, becomes, at_most, dots = "*", ".*", "<-", "<=", "..."
-
-    def symbol(self, name: str, index: int | str = "") -> str:
-        """Write a variable, such as w1 or lr."""
-        return f"{name}{index}"
-
-    def word(self, name: str) -> str:
-        """Write the name of a function, or a variable of several letters."""
-        return name
-
-    def number(self, x: float, digits: int = _DIGITS) -> str:
-        """Write five significant digits, or four decimals if that says more."""
-        whole_digits = len(str(int(abs(x)))) if abs(x) < 1e11 else 1
-        return f"{x + 0:.{min(17, digits + whole_digits - 1)}g}"
-
-    def sqrt(self, term: str) -> str:
-        return f"sqrt({term})"
-
-    def difference(self, a: str, b: str) -> str:
-        """Write the difference of two vectors, in parentheses."""
-        return f"({a} - {b})"
-
-    def unbroken(self, term: str) -> str:
-        """Keep a term on one line."""
-        return term.replace(" ", _GLUE) if len(term) <= _LONGEST_UNBROKEN else term
-
-    def entries(self, values: Floats, positions: Positions) -> list[str]:
-        return [self.dots if i is None else self.number(values.flat[i]) for i in positions]
-
-    def row(self, values: Floats, positions: Positions) -> str:
-        return self.unbroken(f"[{' '.join(self.entries(values, positions))}]")
-
-    def column(self, values: Floats, positions: Positions) -> str:
-        return self.matrix(values.reshape(-1, 1), positions, [0])
-
-    def matrix(self, values: Floats, rows: Positions, columns: Positions) -> str:
-        lines = [[self.dots] if i is None else self.entries(values[i], columns) for i in rows]
-        body = "; ".join(self.unbroken(" ".join(line)) for line in lines)
-        return self.unbroken(f"[{body}]")
-
-
-class Tex(Notation):
-    """The TeX that a notebook or a Markdown viewer typesets."""
-
-    times, times_each, becomes = r"\times", r"\odot", r"\leftarrow"
-    at_most, dots = r"\le", r"\cdots"
-    _between_entries = r"\ \ "
-
-    def symbol(self, name: str, index: int | str = "") -> str:
-        greek = {"lr": r"\alpha", "mu": r"\mu", "epsilon": r"\epsilon", "dw": r"\Delta w"}
-        letter = greek.get(name, name)
-        if isinstance(index, int):
-            return f"{letter}_{{{index}}}"
-        return f"{letter}_{index}" if index else letter
-
-    def word(self, name: str) -> str:
-        return rf"\mathrm{{{name}}}"
-
-    def number(self, x: float, digits: int = _DIGITS) -> str:
-        text = super().number(x, digits)
-        if not math.isfinite(x):
-            return self.word(text)
-        mantissa, _, exponent = text.partition("e")
-        return rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}" if exponent else text
-
-    def sqrt(self, term: str) -> str:
-        return rf"\sqrt{{{term}}}"
-
-    def difference(self, a: str, b: str) -> str:
-        is_tall = a.startswith(r"\left")
-        return rf"\left({a} - {b}\right)" if is_tall else super().difference(a, b)
-
-    def unbroken(self, term: str) -> str:
-        return term  # a viewer breaks lines only between formulas
-
-    def row(self, values: Floats, positions: Positions) -> str:
-        # Without braces, TeX would space a minus sign as a subtraction.
-        entries = (f"{{{x}}}" if x[0] == "-" else x for x in self.entries(values, positions))
-        return f"[{self._between_entries.join(entries)}]"
-
-    def matrix(self, values: Floats, rows: Positions, columns: Positions) -> str:
-        gap = [r"\vdots"] * len(columns)
-        cells = [gap if i is None else self.entries(values[i], columns) for i in rows]
-        return rf"\left[{self.table(cells)}\right]"
-
-    def table(self, rows: Sequence[Sequence[str]]) -> str:
-        body = r" \\ ".join(" & ".join(row) for row in rows)
-        return rf"\begin{{array}}{{{'r' * len(rows[0])}}} {body} \end{{array}}"
-
-
-class Latex(Tex):
-    """TeX for a printed page, where a long term may break over two lines."""
-
-    _between_entries = r"\ \ \penalty900 "  # a break between entries is the last resort
-
-    def unbroken(self, term: str) -> str:
-        return f"{{{term}}}"
-
-
-PLAIN, TEX, LATEX = Notation(), Tex(), Latex()
+def number(x: float, digits: int = _DIGITS) -> str:
+    """Write five significant digits, or four decimals if that says more."""
+    whole_digits = len(str(int(abs(x)))) if abs(x) < 1e11 else 1
+    return f"{x + 0:.{min(17, digits + whole_digits - 1)}g}"
 
 
 def digits_to_tell_apart(a: float, b: float) -> int:
     """Return enough digits for two numbers that differ to look different."""
-    enough = (n for n in range(_DIGITS, 18) if PLAIN.number(a, n) != PLAIN.number(b, n))
-    return next(enough, _DIGITS)
+    return next((n for n in range(_DIGITS, 18) if number(a, n) != number(b, n)), _DIGITS)
 
 
-def with_formulas(text: str) -> Line:
-    """Split one of our own sentences, whose formulas stand between dollar signs."""
-    return [Formula(part) if i % 2 else part for i, part in enumerate(text.split("$"))]
+def unbroken(term: str) -> str:
+    """Keep a term on one line of plain text, if it fits."""
+    return term.replace(" ", _GLUE) if len(term) <= _LONGEST_UNBROKEN else term
+
+
+def entries(values: Floats, positions: Positions) -> list[str]:
+    return ["..." if i is None else number(values.flat[i]) for i in positions]
+
+
+def row(values: Floats, positions: Positions) -> str:
+    return unbroken(f"[{' '.join(entries(values, positions))}]")
+
+
+def column(values: Floats, positions: Positions) -> str:
+    return unbroken(f"[{'; '.join(entries(values, positions))}]")
+
+
+def matrix(values: Floats, rows: Positions, columns: Positions) -> str:
+    lines = ["..." if i is None else " ".join(entries(values[i], columns)) for i in rows]
+    return unbroken(f"[{'; '.join(map(unbroken, lines))}]")
+
+
+# TeX
+
+
+def tex(term: str) -> str:
+    """Translate a formula, or one of its terms: ``lr1 * (p - w1)``, ``sqrt(2)``, ``[1 2; 3 4]``."""
+    term = re.sub(r"sqrt\((.*)\)", r"\\sqrt{\1}", term.replace(_GLUE, " "))
+    term = re.sub(r"(?<=\d)e([-+]\d+)", lambda power: rf"{{\cdot}}10^{{{int(power[1])}}}", term)
+    term = re.sub(r"(?<=[A-Za-z])\d+", r"_{\g<0>}", term)
+    term = _WORD_OR_SIGN.sub(lambda word: _IN_TEX.get(word[0], rf"\mathrm{{{word[0]}}}"), term)
+    term = re.sub(r"\(([^()]*;[^()]*)\)", r"\\left(\1\\right)", term)  # as tall as a matrix
+    return re.sub(r"\[(.*?)\]", _tex_matrix, term)
+
+
+def _tex_matrix(inside: re.Match[str]) -> str:
+    rows = [line.split() for line in inside[1].split(";")]
+    if len(rows) == 1:  # without braces, TeX would space a minus sign as a subtraction
+        return "[" + r"\ \ ".join(f"{{{x}}}" if x[0] == "-" else x for x in rows[0]) + "]"
+    gap = [r"\vdots"] * max(map(len, rows))
+    return r"\left[" + tex_table([gap if r == [r"\cdots"] else r for r in rows]) + r"\right]"
+
+
+def tex_table(rows: Sequence[Sequence[str]]) -> str:
+    body = r" \\ ".join(" & ".join(cells) for cells in rows)
+    return rf"\begin{{array}}{{{'r' * len(rows[0])}}} {body} \end{{array}}"
+
+
+# Whole pages
 
 
 class Sheet:
@@ -163,7 +105,7 @@ class Sheet:
 
     _title: str
 
-    def _sections(self, n: Notation, question: bool) -> Iterable[Section]:
+    def _sections(self, question: bool) -> Iterable[Section]:
         raise NotImplementedError
 
     def to_markdown(self, *, question: bool = False) -> str:
@@ -172,73 +114,67 @@ class Sheet:
         With ``question=True``, return the task alone, with no answers. It must show every number,
         so it can have 16 inputs, 24 neurons and 24 classes.
         """
-        return as_markdown(self._title, self._sections(TEX, checks.switch("question", question)))
+        return as_markdown(self._title, self._sections(checks.switch("question", question)))
 
     def to_latex(self, *, question: bool = False) -> str:
-        """Return a whole LaTeX document. Write it to a file as UTF-8.
+        """Return a whole LaTeX document, whose body needs no package. Write it to a file as UTF-8.
 
         ``question=True`` is as in `to_markdown`. Under pdfLaTeX, a Latin letter loses an accent
         that TeX's basic fonts lack. Other scripts, except for small Greek letters, print as code
         points such as [U+9E22]. For those, add a font with fontspec and use LuaLaTeX.
         """
-        return as_latex(self._title, self._sections(LATEX, checks.switch("question", question)))
+        rows = [r"\begin{document}", rf"\section*{{{for_latex(one_line(self._title))}}}"]
+        for heading, lines in self._sections(checks.switch("question", question)):
+            rows += ["", rf"\subsubsection*{{{heading}}}"]
+            rows.append(r"\begin{itemize}\raggedright\itemsep0pt\lineskip4pt")
+            rows += [rf"\item[] {_written(line, for_latex, _in_latex)}" for line in lines]
+            rows.append(r"\end{itemize}")
+        body = "\n".join([*rows, r"\end{document}", ""])
+        preamble = [r"\documentclass{article}", r"\usepackage[margin=2.2cm]{geometry}"]
+        return "\n".join([*preamble, *pdflatex_characters(body), body])
+
+
+def as_markdown(title: str, sections: Iterable[Section]) -> str:
+    rows, gap = [f"### {for_markdown(one_line(title))}"], "\n"
+    for heading, lines in sections:
+        items = [f"- {_written(line, for_markdown, _in_dollars)}" for line in lines]
+        if any(r"\begin{array}" in item for item in items):
+            gap = "\n\n"  # from here on, or two matrices would touch and look like one
+        rows += ["", f"#### {heading}", "", gap.join(items)]
+    return "\n".join([*rows, ""])
 
 
 def as_text(title: str, sections: Iterable[Section]) -> str:
-    """Return plain text."""
     rows = [one_line(title)]
-    for section in sections:
-        rows += ["", section.title, *(wrapped(line, indent="  ") for line in section.lines)]
+    for heading, lines in sections:
+        rows += ["", heading, *(wrapped(line, indent="  ") for line in lines)]
     return "\n".join(rows)
 
 
-def wrapped(line: Line, indent: str = "") -> str:
+def wrapped(line: str, indent: str = "") -> str:
     """Return one line as plain text. A long formula breaks before an equals sign if it can."""
     wrapper = TextWrapper(
         _COLUMNS, indent, indent + " " * 4, break_long_words=False, break_on_hyphens=False
     )
-    return wrapper.fill(_written(line, str, PLAIN.unbroken)).replace(_GLUE, " ")
+    text = _written(line, str, lambda terms: " ".join(map(unbroken, terms)))
+    return wrapper.fill(text).replace(_GLUE, " ").replace(_DOLLAR, "$")
 
 
-def as_markdown(title: str, sections: Iterable[Section]) -> str:
-    """Return Markdown, with its formulas between dollar signs."""
-    rows = [f"### {for_markdown(one_line(title))}"]
-    gap = "\n"
-    for section in sections:
-        items = [f"- {_written(line, for_markdown, _in_dollars)}" for line in section.lines]
-        if any(r"\begin{array}" in item for item in items):
-            gap = "\n\n"  # from here on, or two matrices would touch and look like one
-        rows += ["", f"#### {section.title}", "", gap.join(items)]
-    return "\n".join([*rows, ""])
+def _written(line: str, prose: Callable[[str], str], formula: Callable[[list[str]], str]) -> str:
+    """Write a line's prose and its formulas. A formula is split before each equals sign."""
+    return "".join(
+        formula(re.split(" (?== )", part)) if i % 2 else prose(part.replace(_DOLLAR, "$"))
+        for i, part in enumerate(line.split("$"))
+    )
 
 
-def as_latex(title: str, sections: Iterable[Section]) -> str:
-    """Return a whole document. Its body needs no package."""
-    rows = [rf"\section*{{{for_latex(one_line(title))}}}"]
-    for section in sections:
-        rows += [
-            "",
-            rf"\subsubsection*{{{section.title}}}",
-            r"\begin{itemize}\raggedright\itemsep0pt\lineskip4pt",
-            *(rf"\item[] {_written(line, for_latex, _in_dollars)}" for line in section.lines),
-            r"\end{itemize}",
-        ]
-    preamble = [r"\documentclass{article}", r"\usepackage[margin=2.2cm]{geometry}"]
-    body = "\n".join([r"\begin{document}", *rows, r"\end{document}", ""])
-    return "\n".join([*preamble, *pdflatex_characters(body), body])
+def _in_dollars(terms: list[str]) -> str:
+    """A viewer breaks a line only between formulas, so a chain's terms are set one by one."""
+    typeset = [tex(term) for term in terms]
+    return "$" + ("$ $" if len(terms) > 2 else " ").join(typeset) + "$"
 
 
-def _in_dollars(term: str) -> str:
-    return f"${term}$"
-
-
-def _written(line: Line, prose: Callable[[str], str], math: Callable[[str], str]) -> str:
-    """Each term of a formula is set on its own, so that the line can break between them."""
-
-    def written(part: str | Formula) -> str:
-        if isinstance(part, str):
-            return prose(one_line(part))
-        first, *others = part.terms
-        return " ".join([math(first), *(math(f"= {term}") for term in others)])
-
-    return "".join(map(written, line))
+def _in_latex(terms: list[str]) -> str:
+    """LaTeX can break a term: never inside a square, and between entries as a last resort."""
+    typeset = re.sub(r"\([^()]*\)\^2", r"{\g<0>}", _in_dollars(terms))
+    return typeset.replace(r"\ \ ", r"\ \ \penalty900 ")
