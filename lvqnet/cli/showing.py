@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+import numpy as np
+
 from .. import checks
 from ..checks.names import class_label
 from ..matfiles.loading import network_in
@@ -77,8 +79,11 @@ def _prototypes(net: Network) -> str:
     if S1 > _MOST_NEURONS or R > _MOST_INPUTS:
         return f"Its {S1:,} x {R:,} prototypes are too many to print. `lvqnet export` writes them."
     header = ["neuron", "class", *(net.inputNames or (f"input {r + 1}" for r in range(R)))]
+    # Undoing a scaling leaves such crumbs as 1e-16 where 0 is meant.
+    W = net.prototypes
+    W = np.where(np.abs(W) < 1e-12 * np.abs(W).max(axis=0), 0, W)
     rows = [
         [i, class_label(net.classNames, k), *(f"{value:.5g}" for value in prototype)]
-        for i, (k, prototype) in enumerate(zip(net.neuronClasses, net.prototypes, strict=True), 1)
+        for i, (k, prototype) in enumerate(zip(net.neuronClasses, W, strict=True), 1)
     ]
     return f"Its prototypes, in the data's units:\n{aligned([header, *rows], left=2)}"

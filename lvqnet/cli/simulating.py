@@ -61,12 +61,9 @@ def run_sim(arguments: Namespace) -> None:
     answers = _answers(net, expected, samples.P, with_probability=bool(output))
     warn_if_out_of_range(net, samples.P)
     # A row that was dropped, or that is no sample, keeps its place with empty cells.
-    others = table.rows_without_samples() if isinstance(table, FileTable) else []
     added = np.full((table.Q, len(answers)), "", object)
-    added[slice(None) if samples.kept is None else samples.kept] = np.array(
-        [*answers.values()], object
-    ).T
-    if isinstance(table, FileTable) and others:
+    added[samples.kept] = np.array([*answers.values()], object).T
+    if isinstance(table, FileTable) and (others := table.rows_without_samples()):
         added = np.insert(added, np.searchsorted(table.lines, [line for line, _ in others]), "", 0)
     if not output:
         say("\n".join(added[:, 0]))

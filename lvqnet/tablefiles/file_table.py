@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from .. import checks
-from ..tables.cells import as_cell, has_text, tidy
+from ..tables.cells import as_cell, has_text, is_number, tidy
+from ..tables.matching import Expected
 from ..tables.raw import (
     HEAD_CELLS,
     HEAD_ROWS,
@@ -16,12 +17,11 @@ from ..tables.raw import (
     Options,
     RawTable,
     TextColumn,
-    length_of,
     numbering,
     spell,
 )
 from .formats import Source, transposed
-from .layout import Known, SamplePattern, at, find_top
+from .layout import SamplePattern, at, find_top
 from .text import COMMENT, Row
 from .workbooks import Formula
 
@@ -34,7 +34,7 @@ class FileTable(RawTable):
     `header_line` is None if there is no header, and `first_line` is where the samples begin.
     """
 
-    def __init__(self, source: Source, options: Options, known: Known) -> None:
+    def __init__(self, source: Source, options: Options, known: Expected) -> None:
         self.source = source = transposed(source) if options.transpose else source
         self.title, self.other_sheets = source.title, source.other_sheets
         self._passed_over: dict[int, list[Any]] = {}  # rows that may be taken for samples, by line
@@ -90,17 +90,19 @@ class FileTable(RawTable):
     def read(self, wanted: Iterable[int], text: Collection[int]) -> dict[int, Column]:
         if not (wanted := [*wanted]):
             return {}
-        self._refuse_formulas(wanted)
         numeric = {k for k in wanted if k not in text and not self._is_text[k]}
         found = self._by_pandas(wanted, numeric) or self._by_rows(wanted, numeric)
         if has_more := [k for k in numeric if np.count_nonzero(np.isinf(found[k]))]:
             found |= self._by_rows(has_more, ())
-        self.Q = length_of(found[wanted[0]])
+        first = found[wanted[0]]
+        self.Q = len(first.codes if isinstance(first, TextColumn) else first)
         return {k: x.renamed(tidy) if isinstance(x, TextColumn) else x for k, x in found.items()}
 
     def _by_pandas(self, wanted: list[int], numeric: set[int]) -> dict[int, Column] | None:
         """Read a regular body: one whose rows are all samples, with plain numbers and gaps."""
-        if not (file := self.source.text):
+        # In a column that has no number, pandas would read True and False as 1 and 0.
+        have_numbers = all(any(map(is_number, self.head(k))) for k in numeric)
+        if not (file := self.source.text) or not have_numbers:
             return None
         # Columns that nobody wants are read as numbers too, where they start so, to save memory.
         unwanted = {*range(len(self.names))} - {*wanted}
@@ -140,6 +142,8 @@ class FileTable(RawTable):
             lines += [line for line, _ in batch]
             columns = [*zip(*(cells for _, cells in batch), strict=True)]
             for k in wanted:
+                if Formula in map(type, columns[k]):
+                    self._refuse_formulas(batch, k)
                 if k in numeric:
                     parts[k].append(self.notation.numbers(columns[k]))
                 else:
@@ -164,7 +168,7 @@ class FileTable(RawTable):
                 cells = cells + [""] * (width - len(cells))
             if unused or len(cells) > width:
                 others = [*cells[width:], *(cells[k] for k in unused)]
-                if outside := "".join(map(str, others)).strip():
+                if outside := " ".join(map(str, others)).strip():
                     raise ValueError(self._outside(line, outside, len(self.names)))
                 cells = [cells[k] for k in self._places]
             yield line, cells
@@ -221,15 +225,12 @@ class FileTable(RawTable):
                     f"such rows with {spell('missing', 'drop')}."
                 )
 
-    def _refuse_formulas(self, wanted: list[int]) -> None:
-        for line, cells in self.source.rows() if self.source.has_formulas else ():
-            for k in wanted if line >= self.first_line else ():
-                if isinstance(at(cells, self._places[k]), Formula):
-                    raise ValueError(
-                        f"{self.title}, line {line}, {self.column(k)}: the workbook has a formula "
-                        "here, but not its value. Open the workbook in a spreadsheet program and "
-                        "save it, which computes the values."
-                    )
+    def _refuse_formulas(self, rows: list[Row], k: int) -> None:
+        for line, _ in (row for row in rows if type(row[1][k]) is Formula):
+            raise ValueError(
+                f"{self.title}, line {line}, {self.column(k)}: the workbook has a formula here, "
+                "but not its value. Open the workbook in a spreadsheet program and save it."
+            )
 
     # Finding the layout
 

@@ -38,7 +38,6 @@ class Source(NamedTuple):
     has_header: bool | None = None  # if the format says
     stated_categories: Collection[int] = ()  # ARFF's nominal columns
     other_sheets: Sequence[str] = ()
-    has_formulas: bool = False  # that were never computed
 
 
 def open_source(name: str, options: Options) -> Source:
@@ -153,12 +152,8 @@ def _open_sheet(path: Path, sheet: Key | None) -> Source:
     key = (book.visible or book.names)[0] if sheet is None else sheet
     name = book.names[position("sheet", key, book.names, str(path))]
     rows = book.rows(name)
-    return Source(
-        f"{path}, sheet {name!r}",
-        lambda: enumerate(rows, 1),
-        other_sheets=[other for other in book.visible if other != name],
-        has_formulas=book.has_formulas,
-    )
+    others = [other for other in book.visible if other != name]
+    return Source(f"{path}, sheet {name!r}", lambda: enumerate(rows, 1), other_sheets=others)
 
 
 def _open_array(path: Path, variable: str | None) -> Source:

@@ -1,12 +1,13 @@
 """Tell a table's samples from its header, titles, comments and notes."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
 from .. import checks
 from ..tables.cells import is_gap, is_number, is_text, mostly_numbers, tidy
+from ..tables.matching import Expected
 from ..tables.raw import Options, spell
 from ..text.spelling import bare_name, same_value
 from .formats import Source
@@ -14,14 +15,6 @@ from .text import COMMENT, Row
 
 _LABEL_NAMES = {"class", "classes", "label", "labels", "target", "category", "kind", "type"}
 _ROWS_JUDGED, _COLUMNS_JUDGED = 100, 30  # of a large table, about this many are looked at
-
-
-class Known(NamedTuple):
-    """A network's words, which help to recognise the header and the samples of a new table."""
-
-    names: Collection[str] = ()  # of the columns
-    classes: Collection[str] = ()
-    categories: Collection[str] = ()
 
 
 class Top(NamedTuple):
@@ -33,9 +26,12 @@ class Top(NamedTuple):
 
 
 class SamplePattern:
-    """What this table's samples look like: how wide they are, and where they have numbers."""
+    """What this table's samples look like: how wide they are, and where they have numbers.
 
-    def __init__(self, rows: list[list[str]], spaced: bool, known: Known) -> None:
+    A network's words, in `known`, help to recognise the header and the samples of a later table.
+    """
+
+    def __init__(self, rows: list[list[str]], spaced: bool, known: Expected) -> None:
         rows = [cells for cells in rows if not cells[0].startswith(COMMENT)] or rows
         rows = rows[:_ROWS_JUDGED]
         numbered = [cells for cells in rows if any(map(is_number, cells))]
@@ -49,8 +45,8 @@ class SamplePattern:
         columns = {*range(0, self.width, 1 + self.width // _COLUMNS_JUDGED), self.width - 1}
         self.numeric = {k for k in columns if mostly_numbers([at(cells, k) for cells in body])}
         self._used = {k for k in columns if any(at(cells, k).strip() for cells in body)}
-        self._known = {*map(same_value, [*known.classes, *known.categories])}
-        self._known -= {*map(same_value, known.names)}
+        self._known = {*map(same_value, [*known.class_names, *known.categories])}
+        self._known -= {*map(same_value, known.column_names)}
         self._takes_text = bool(known.categories)
         self._counts = Counter(
             (k, tidy(cell)) for cells in rows for k in columns if is_text(cell := at(cells, k))
@@ -129,7 +125,7 @@ class SamplePattern:
 
 
 def find_top(
-    source: Source, rows: list[Row], pattern: SamplePattern, options: Options, known: Known
+    source: Source, rows: list[Row], pattern: SamplePattern, options: Options, known: Expected
 ) -> Top:
     """Find the header, and the line after which the samples begin."""
     if source.has_header is not None:
@@ -190,7 +186,7 @@ def _best_header(headers: list[Row], lines: set[int]) -> Row:
 
 
 def _commented_header(
-    source: Source, rows: list[Row], pattern: SamplePattern, options: Options, known: Known
+    source: Source, rows: list[Row], pattern: SamplePattern, options: Options, known: Expected
 ) -> list[Row]:
     """Return the comment above the first sample, if it is a header such as numpy.savetxt writes."""
     (line, (first, *others)), (_, sample) = rows
@@ -198,7 +194,7 @@ def _commented_header(
     if len(cells) != pattern.width or not pattern.is_header(cells):
         return []
     is_savetxt = pattern.spaced or "e+" in sample[0] or "e-" in sample[0]
-    if not (is_savetxt or known.names or options.header is not None):
+    if not (is_savetxt or known.column_names or options.header is not None):
         checks.warn(
             f"{source.title}: took the {first[0]} of {checks.brief(first)} for a comment sign. If "
             f"it is part of the column's name, use {spell('header', True)}."
@@ -206,15 +202,17 @@ def _commented_header(
     return [(line, cells)]
 
 
-def _names_columns(cells: list[str], below: list[list[str]], known: Known) -> bool | None:
+def _names_columns(cells: list[str], below: list[list[str]], known: Expected) -> bool | None:
     """Is this row, which has numbers as a sample does, a header? Return None if it may be."""
     names = [bare_name(cell) for cell in cells if cell.strip()]
-    if known.names and {*map(bare_name, known.names)} <= {*names}:
+    if known.column_names and {*map(bare_name, known.column_names)} <= {*names}:
         return True
     words = {tidy(cell) for cell in cells[:1] + cells[-1:] if is_text(cell)}
     if any(tidy(cell) in words for row in below for cell in row[:1] + row[-1:]):
         return False  # that is its class
-    if _LABEL_NAMES.intersection(names) - {*map(bare_name, [*known.classes, *known.categories])}:
+    if _LABEL_NAMES.intersection(names) - {
+        *map(bare_name, [*known.class_names, *known.categories])
+    }:
         return True  # 400,410,class
 
     numbered = names[: len(names) - len(words)]  # pandas writes 0,1,2 or 0,1,2,species

@@ -20,7 +20,6 @@ from ..text.spelling import same_value
 from ..toolbox.network import Network, expected_by
 from .file_table import FileTable
 from .formats import Source, from_text, open_source
-from .layout import Known
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -141,9 +140,8 @@ def read_table(
 def open_table(place: Any, options: Options, expected: Expected | None = None) -> RawTable:
     """Open a file, a sheet, an array or a DataFrame. A network's words help to find its header."""
     if not is_pandas(place):
-        known = expected and Known(expected.column_names, expected.class_names, expected.categories)
         source = place if isinstance(place, Source) else open_source(place, options)
-        table = _as_table(source, options, known or Known())
+        table = _as_table(source, options, expected or Expected())
     elif options.sheet is None:
         table = from_frame(place, options)
     else:
@@ -153,7 +151,7 @@ def open_table(place: Any, options: Options, expected: Expected | None = None) -
     return table
 
 
-def _as_table(source: Source, options: Options, known: Known) -> RawTable:
+def _as_table(source: Source, options: Options, known: Expected) -> RawTable:
     if source.array is None:
         return FileTable(source, options, known)
     columns = source.array if options.transpose else source.array.T
@@ -172,9 +170,11 @@ def read_labels(place: Any, options: Options, Q: int, known: Sequence[str] = ())
         if down and source.text and source.delimiter == " " and not is_number(rows[-1][0]):
             source = from_text(source.text._replace(delimiter="\t"))  # a label may have spaces
         own = own._replace(transpose=across and (options.transpose or not down))
-        table = _as_table(source, own, Known(classes=known))
+        table = _as_table(source, own, Expected(classNames=[*known]))
         if not own.transpose and len(rows) == Q and table.has_header and len(table.names) == 1:
-            table = _as_table(source, own._replace(header=False), Known())  # a rare class is first
+            table = _as_table(
+                source, own._replace(header=False), Expected()
+            )  # a rare class is first
 
     spellings = {cell for k in table.kept for cell in table.head(k)}
     is_one_hot = all(same_value(cell.strip()) in SWITCH for cell in spellings)

@@ -2,9 +2,11 @@
 
 import codecs
 import csv
+import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +20,7 @@ COMMENT = ("#", "%")
 _DELIMITERS = "\t;|,"  # in order of preference. Failing these, spaces part the cells
 _WIDE = 1_000  # columns
 _FOREIGN_WORDS = re.compile(rb"(?<![A-Za-z ])[A-Za-z ]*[\x80-\xff][^\r\n\t'%;,]*")
+_UNITS = "°±²³µ".encode("cp1252")  # with a letter after it, each would pass for Chinese or Thai
 
 Row = tuple[int, list[Any]]  # the line, counted from 1 as an editor does, and its cells
 
@@ -98,18 +101,23 @@ class TextFile(NamedTuple):
 
 def encoding_of(content: bytes) -> str | None:
     """Return Python's name for the likeliest encoding of a table or a script; None if no text."""
+    evidence = content
     if b"\0" not in content:  # else it is UTF-16, or no text
         if content.isascii():
             return "ascii"
-        if len(content.decode(errors="ignore").encode()) == len(content):
+        with suppress(UnicodeError):
+            deque(io.TextIOWrapper(io.BytesIO(content), "utf-8"), 0)  # a line at a time, unkept
             return "utf-8-sig"  # which skips Excel's mark, if it is there
         # Digits and code would drown the few words that tell the encoding.
-        content = b"\n".join(dict.fromkeys(_FOREIGN_WORDS.findall(content)))
+        words = dict.fromkeys(_FOREIGN_WORDS.findall(content))
+        evidence = b"".join(x + b"\n" for x in words if not x.translate(None, _UNITS).isascii())
 
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
-    name = chardet.detect(content, encoding_era=era, prefer_superset=True)["encoding"]
+    name = chardet.detect(
+        evidence, encoding_era=era, prefer_superset=True, empty_input_encoding="cp1252"
+    )["encoding"]
     name = name and codecs.lookup(name).name
     return "ascii" if name == "cp1252" and content.isascii() else name  # it names ASCII's superset
 

@@ -28,7 +28,8 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
-_MILLIONS = re.compile(r"[-+]?\d+([.,])\d{3}(\1\d{3})+")
+_MILLIONS = re.compile(r"([.,])\d{3}\1\d{3} *$", re.MULTILINE)  # the end of 12.910.885
+_ENOUGH_CELLS = 8_000  # to tell the decimal mark by
 _SIGNS_OF_NUMBERS = re.compile(r"[-+0-9.,eE ?]*")
 _STARTS_AS_A_NUMBER = re.compile(r"\W*\d")
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + _SEPARATORS) for mark, other in (".,", ",.")}
@@ -48,7 +49,7 @@ def as_cell(value: object) -> str:
         value = value.item()
     if isinstance(value, int | float):
         text = repr(value).removesuffix(".0")
-        return StoredNumber(text) if math.isfinite(value) else text
+        return StoredNumber(text) if text[-1].isdigit() else text  # as inf and nan do not
     return "" if value is None else str(value)
 
 
@@ -104,12 +105,6 @@ def mostly_numbers(cells: Sequence[str]) -> bool:
     return 0 < sum(map(is_number, cells)) >= sum(map(is_text, cells))
 
 
-def thousands_sign(cell: str) -> str | None:
-    """Return the point or the comma that stands more than once in a number such as 12.910.885."""
-    found = _MILLIONS.fullmatch(cell.strip())
-    return found and found[1]
-
-
 class Notation(NamedTuple):
     """How a table writes its numbers."""
 
@@ -127,15 +122,15 @@ class Notation(NamedTuple):
 
     def double_use(self, cell: str) -> str | None:
         """Return the sign that this number and its table use one as a mark, one for thousands."""
-        if sign := thousands_sign(cell):
-            return sign if self.mark in (sign, None) else None
+        if found := _MILLIONS.search(cell):
+            return found[1] if self.mark in (found[1], None) else None
         return self.thousands if [*readings(cell)] == [self.thousands] else None
 
     def numbers(self, values: Sequence[Any]) -> Floats:
         """Return `number` of each value, quickly where they are spelled the ordinary way."""
         kinds = {*map(type, values)}
         if kinds <= {float, int, str, type(None)}:
-            texts = [value for value in values if type(value) is str] if str in kinds else []
+            texts = values if kinds == {str} else [x for x in values if type(x) is str]
             joined, ordinary = "".join(texts), values
             if self.mark == "," and kinds == {str}:
                 ordinary = [text.replace(",", ".") for text in texts]
@@ -152,11 +147,12 @@ def notation_of(cells: Sequence[str], mark: str | None, usual: str | None = ".")
 
     `mark` is the one that the user gave, and `usual` the one to take if no cell has a comma.
     """
-    has_commas = "," in "".join(cells)
-    signs = [sign for sign in map(thousands_sign, cells) if sign]
-    if not mark and (has_commas or signs or not usual):
-        proved = {proof for found in map(readings, cells) if len(found) == 1 for proof in found}
-        if signs and not has_commas and any(type(c) is StoredNumber and "." in c for c in cells):
+    text = "\n".join(cells)
+    has_commas, millions = "," in text, _MILLIONS.search(text)
+    if not mark and (has_commas or millions or not usual):
+        marked = [cell for cell in cells if "." in cell or "," in cell][:_ENOUGH_CELLS]
+        proved = {proof for found in map(readings, marked) if len(found) == 1 for proof in found}
+        if millions and not has_commas and StoredNumber in map(type, marked):
             proved.add(".")  # the cells that were mangled are the only text among the numbers
         mark, usual = proved.pop() if len(proved) == 1 else None, None
-    return Notation(mark or usual, signs[0] if signs else None)
+    return Notation(mark or usual, millions and millions[1])

@@ -50,7 +50,7 @@ class Table(_Outputs):
     header: Sequence[str] = ()  # as in RawTable.names
     columns: Mapping[int, Column] = {}  # the raw columns that gave P, by their positions
     left_out: Mapping[int, Column] = {}  # those that a network may still ask for by name
-    kept: Flags | None = None  # for each raw row, whether it was not dropped
+    kept: Flags | slice = slice(None)  # picks the raw rows that were not dropped
     labels: Classes | None = None  # as the table itself numbers them
     unfit: str | None = None  # why it may be scored, but not trained on as it is coded
 
@@ -146,9 +146,16 @@ def kept_rows(
 
 
 def subset(columns: Mapping[int, Column], kept: Flags) -> dict[int, Column]:
-    if kept.all():
-        return {**columns}
-    return {k: x.subset(kept) if isinstance(x, TextColumn) else x[kept] for k, x in columns.items()}
+    """Return the columns without the dropped rows, or the categories that only those had."""
+
+    def rows_of(column: Column) -> Column:
+        if not isinstance(column, TextColumn):
+            return column[kept]
+        column = column._replace(codes=column.codes[kept])
+        present = {*column.texts()}
+        return column.renamed(lambda text: text if text in present else None)
+
+    return {**columns} if kept.all() else {k: rows_of(column) for k, column in columns.items()}
 
 
 def _no_label(labels: Labels, unlabelled: Flags, has_gap: Flags) -> str:

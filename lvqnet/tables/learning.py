@@ -23,6 +23,8 @@ _IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|no|nr)\W*|id[\W_].*|index|#)|.*[a-z
 
 def read_training(table: RawTable, keeps_identifiers: bool = False) -> Table:
     """Read a table that is the first of its kind, and so decides its own coding."""
+    if not table.Q:
+        raise ValueError(f"{table.title} has no samples")
     options = table.options
     stated = {*table.positions("categories", options.categories), *table.stated_categories}
     doubts.refuse_packed_cells(table, [k for k in table.kept if k not in stated])
@@ -54,7 +56,7 @@ def read_training(table: RawTable, keeps_identifiers: bool = False) -> Table:
     label_columns = tuple(labels.columns) if labels.table is table else ()
     result.coding = Coding(tuple(table.names), tuple(inputs), label_columns)
     result.header, result.columns, result.left_out = table.names, columns, left_out
-    result.labels, result.unfit = classes, unfit
+    result.labels, result.kept, result.unfit = classes, kept, unfit
     return result
 
 

@@ -20,10 +20,10 @@ from .raw import Options, RawTable, TextColumn, from_frame, from_sample, is_pand
 class Expected(NamedTuple):
     """What a network, or the table that it is to be trained on, expects of a later table."""
 
-    R: int
-    S2: int
-    inputNames: list[str] | None
-    classNames: list[str] | None
+    R: int = 0
+    S2: int = 0
+    inputNames: list[str] | None = None
+    classNames: list[str] | None = None
     coding: Coding | None = None
     sorts_labels: bool = False  # whether words may stand for its class numbers, in sorted order
 
@@ -35,11 +35,9 @@ class Expected(NamedTuple):
     @property
     def inputs(self) -> Sequence[CodedInput]:
         """The coding's inputs. Without one, each input is a column of numbers."""
-        return (
-            self.coding.inputs
-            if self.coding
-            else [CodedInput(r, None, np.nan) for r in range(self.R)]
-        )
+        if self.coding:
+            return self.coding.inputs
+        return [CodedInput(r, None, np.nan) for r in range(self.R)]
 
     @property
     def categories(self) -> list[str]:
@@ -108,9 +106,9 @@ def inputs_of(table: Table, expected: Expected) -> Floats:
     columns = {**table.columns, **(table.left_out if is_named else {})} or dict(enumerate(table.P))
     header = table.header or table.inputNames or [""] * len(columns)  # it may be made by hand
     names = [header[k] or f"column {k}" * is_named for k in columns]
-    cells = [*columns.values()]
+    cells = [x.texts() if isinstance(x, TextColumn) else x for x in columns.values()]
     if not expected.coding:  # then the table's own medians must fill its gaps
-        cells = [x if isinstance(x, TextColumn) else np.nan_to_num(x, nan=median(x)) for x in cells]
+        cells = [x if isinstance(x, list) else np.nan_to_num(x, nan=median(x)) for x in cells]
     return read_like(RawTable("the table", names, cells), expected, with_labels=False).P
 
 
@@ -151,7 +149,7 @@ def in_input_order(name: str, P: Floats, given: list[str], wanted: list[str]) ->
         return P
     raw = RawTable(checks.transposed(name), given, [*P])
     raw.advice_on_names = f" To match by position, pass {name}.to_numpy()."
-    return read_like(raw, Expected(len(wanted), 0, wanted, None), with_labels=False).P
+    return read_like(raw, Expected(len(wanted), 0, wanted), with_labels=False).P
 
 
 # The inputs

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from .. import checks
-from ..core.arrays import Flags, Floats, Ints
+from ..core.arrays import Floats, Ints
 from ..text.dialect import worded
 from ..text.spelling import same_name
 from .cells import Notation, as_cell, has_text, is_number, notation_of, tidy
@@ -64,18 +64,16 @@ class TextColumn(NamedTuple):
         """Return how many samples have each value."""
         return np.bincount(self.codes - NO_VALUE, minlength=len(self.values) + 1)[1:]
 
-    def subset(self, kept: Flags) -> "TextColumn":
-        """Return some samples, without the values that only the others had."""
-        column = TextColumn(self.codes[kept], self.values)
-        present = {self.values[code] for code in np.flatnonzero(column.counts())}
-        return column.renamed(lambda text: text if text in present else None)
+    def texts(self) -> list[str]:
+        """Return each sample's value, which is empty for a gap."""
+        return [*map([*self.values, ""].__getitem__, self.codes.tolist())]
 
 
 Column: TypeAlias = Floats | TextColumn  # in a column of numbers, NaN is a gap
 
 
 class RawTable:
-    """Columns that are in memory, each an array, a list or a `TextColumn`. Files extend it.
+    """Columns that are in memory, each an array of numbers or a list. Files extend it.
 
     Attributes
     ----------
@@ -106,7 +104,7 @@ class RawTable:
         self.kept = [k for k in range(len(names)) if k not in self.ignored]
         if not cells:
             raise ValueError(f"{title} has no columns")
-        self.Q = length_of(cells[0])
+        self.Q = len(cells[0])
 
     # Reading
 
@@ -119,27 +117,19 @@ class RawTable:
     def _numbers(self, cells: Any) -> Floats:
         if isinstance(cells, np.ndarray):
             return cells.astype(float)
-        if isinstance(cells, TextColumn):
-            return np.append(self.notation.numbers(cells.values), np.nan)[cells.codes]
         has_words = any(isinstance(cell, str) for cell in cells)
         return (self.notation if has_words else Notation(".")).numbers(cells)
 
     def head(self, k: int) -> Sequence[str]:
         """Return a column's first cells as text."""
-        cells, rows = self.cells[k], max(HEAD_ROWS, HEAD_CELLS // len(self.names))
-        if isinstance(cells, TextColumn):
-            return ["" if code == NO_VALUE else cells.values[code] for code in cells.codes[:rows]]
-        return [*map(as_cell, cells[:rows])]
+        return [*map(as_cell, self.cells[k][: max(HEAD_ROWS, HEAD_CELLS // len(self.names))])]
 
     def starts_with_text(self, k: int) -> bool:
         return not isinstance(self.cells[k], np.ndarray) and has_text(self.head(k))
 
     @cached_property
     def notation(self) -> Notation:
-        numeric = [self.head(k) for k in self.kept if not self.starts_with_text(k)]
-        rows = 1 + 2 * HEAD_CELLS // max(len(numeric), 1)
-        cells = [cell for column in numeric for cell in column[:rows]]
-        cells += [cell for column in numeric if "," in "".join(column) for cell in column[rows:]]
+        cells = [cell for k in self.kept if not self.starts_with_text(k) for cell in self.head(k)]
         return notation_of(cells, self.options.decimal, self.usual_mark)
 
     # Naming columns and cells
@@ -214,10 +204,6 @@ class RawTable:
             self.warn(note)
 
 
-def length_of(cells: Any) -> int:
-    return len(cells.codes if isinstance(cells, TextColumn) else cells)
-
-
 def numbering() -> dict[str, int]:
     """Return a dict that gives each new text the next code."""
     return defaultdict(count().__next__)
@@ -247,9 +233,8 @@ def from_frame(frame: Any, options: Options) -> RawTable:
     cells = [_cells_of(series) for _, series in frame.items()]
     # This is what pandas calls a column that has no name in its file.
     names = [re.sub(r"^Unnamed: \d+$", "", tidy(str(name))) for name in frame.columns]
-    return RawTable(
-        "the DataFrame", [""] * len(names) if options.header is False else names, cells, options
-    )
+    header = [""] * len(names) if options.header is False else names
+    return RawTable("the DataFrame", header, cells, options)
 
 
 def _cells_of(series: Any) -> Any:

@@ -229,3 +229,8 @@ def test_a_network_with_names_but_no_coding():
     with pytest.raises(ValueError, match="no value to fill it with"):
         read("colour,size/red,?/", like=net)
     assert vec2ind(read("colour,size,k/red,3,3/red,4,1/", like=net).T).tolist() == [3, 1]
+
+
+def test_truth_values_under_many_gaps_are_categories():
+    table = read(column(*[""] * 1_500, *["True", "False"] * 1_000))
+    assert table.inputNames == ["y", "x=False", "x=True"]

@@ -467,7 +467,7 @@ def test_thousands_alone_are_read():
         read_table(pd.read_csv(CASES / "dots_mangled.csv"))
 
 
-@pytest.mark.parametrize("name", ["temp °C", "size µm", "area m²", "T (°C) d (µm) A (m²)"])
+@pytest.mark.parametrize("name", ["temp °C", "size µm", "area m²", "°C µm m²", "Größe (µm)"])
 def test_units_in_windows_1252(name):
     with pytest.warns(UserWarning, match="was assumed"):
         table = read_table(write(CLEAN.replace("length", name) + BARE * 20, "cp1252"))
