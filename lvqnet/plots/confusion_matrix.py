@@ -12,17 +12,13 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from .. import checks
 from ..core.arrays import Ints
-from ..core.layers import NO_CLASS
 from . import style
-from .given_labels import classified
+from .given_labels import confusion_counts, titled_sets
 from .lettering import Shrinker, plain, shortened, widest
-from .panels import one_or_array, panels_for, titled_sets
 
 _MOST_WITH_SHARES = 12  # classes whose cells have room for a percentage under the count
 _MOST_WITH_COUNTS = 40
-_MOST_CELLS = 25_000_000
 _DARKEST = 0.8
 
 
@@ -61,13 +57,10 @@ def plotconfusion(
     >>> right.get_title()
     'Test: 1 of 2 right (50.0%)'
     """
-    given = titled_sets("plotconfusion", [T, Y, *more])
-    sets, names = classified([(one.T, one.Y) for one in given], classNames)
-    checks.within_limit("the confusion matrix", (len(names), len(names)), _MOST_CELLS)
-    classes = np.array(list(names))
-    counts = [_counts(targets, outputs, classes) for targets, outputs in sets]
-    titles, axis_names = [one.title for one in given], ("target class", "output class")
-    return one_or_array(draw_counts(counts, list(names.values()), titles, axis_names, ax))
+    pairs, titles = titled_sets("plotconfusion", [T, Y, *more])
+    counts, names = confusion_counts(pairs, classNames)
+    panels = draw_counts(counts, names, titles, ("target class", "output class"), ax)
+    return np.array(panels) if panels[1:] else panels[0]
 
 
 def draw_counts(
@@ -79,36 +72,23 @@ def draw_counts(
 ) -> list[Axes]:
     """Draw each matrix as it lies. `axis_names` say what its columns and its rows are."""
     labels = shortened(names, 1)
-    cell = _cell_size(len(names), max(int(cm.max()) for cm in counts))
+    digits = len(str(max(cm.max() for cm in counts)))
+    # The side that a cell's text needs, in units of the font's size.
+    cell = max(3.6 if len(names) <= _MOST_WITH_SHARES else 1.7, 0.4 + 0.65 * digits)
     grid, names_room = cell * (len(names) + 1.5), widest([*labels, "no class"])
     side = max(4.2, style.inches(grid + 5) * min(1, 60 / grid) + style.inches(names_room))
-    panels = panels_for(len(counts), ax, side, side)
+    panels = style.panels(ax, len(counts), side, side)
     for panel, cm, title in zip(panels, counts, titles, strict=True):
         panel.set(xlabel=axis_names[0], ylabel=axis_names[1])
         _draw(panel, cm, labels, title, cell)
     return panels
 
 
-def _counts(targets: Ints, outputs: Ints, classes: Ints) -> Ints:
-    """Return outputs by targets, with a last row for outputs of no class if there are any."""
-    S2 = len(classes)
-    rows = np.where(outputs == NO_CLASS, S2, np.searchsorted(classes, outputs))
-    cells = rows * S2 + np.searchsorted(classes, targets)
-    return np.bincount(cells, minlength=max(S2, rows.max() + 1) * S2).reshape(-1, S2)
-
-
-def _cell_size(S2: int, largest: int) -> float:
-    """Return the side that a cell's text needs, in units of the font's size."""
-    return max(3.6 if S2 <= _MOST_WITH_SHARES else 1.7, 0.4 + 0.65 * len(str(largest)))
-
-
 def _draw(ax: Axes, cm: Ints, labels: list[str], title: str, cell: float) -> None:
     (rows, S2), right, Q = cm.shape, int(cm.trace()), int(cm.sum())
     shades = LinearSegmentedColormap.from_list("counts", [style.paper(), style.ink(_DARKEST)])
     edges = 0.5, S2 + 0.5, rows + 0.5, 0.5
-    ax.imshow(
-        cm, shades, vmin=0, vmax=cm.max(), extent=edges, origin="upper", interpolation="nearest"
-    )
+    ax.imshow(cm, shades, vmin=0, extent=edges, origin="upper", interpolation="nearest")
     ax.add_patch(Rectangle((0.5, 0.5), S2, rows, fill=False, ec=style.ink(0.5), clip_on=False))
     margin = 0.0
     if S2 <= _MOST_WITH_COUNTS:
@@ -119,10 +99,7 @@ def _draw(ax: Axes, cm: Ints, labels: list[str], title: str, cell: float) -> Non
     step = 1 if S2 <= _MOST_WITH_COUNTS else math.ceil(S2 / 20)
     columns = {k: labels[k - 1] for k in range(1, S2 + 1, step)}
     lines = columns | ({rows: "no class"} if rows > S2 else {})
-    font = {
-        "fontsize": style.em() * (1 if S2 <= _MOST_WITH_SHARES else 0.8),
-        **plain("".join(labels)),
-    }
+    font = plain("".join(labels)) | {"size": style.em() * (1 if S2 <= _MOST_WITH_SHARES else 0.8)}
     slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     is_wide = widest(list(columns.values())) > (0.8 * cell if S2 > 3 else 4.5)
     ax.set_xticks(list(columns), list(columns.values()), **font, **(slant if is_wide else {}))

@@ -5,6 +5,8 @@ Lengths and x are in units of the font's size. The layers stand from y = 0 to y 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,88 +95,92 @@ def _draw_layers(
 
     height = _ROW * max(8, *(_spaces(layer.rows).sum() for layer in (inputs, neurons, outputs)))
     fan, fewest_rows = _FAN, 5
-    if with_weights:  # each weight needs a line of its own: see _write_weights
+    if with_weights:  # each weight needs a line of its own
         height, fan, fewest_rows = max(height, 1.7 * R * (S1 + 1)), max(16, 4.4 * (S1 + 1)), 1
-    x_input = max(_width(inputs, bold=False), 3)
-    x_fan = x_input + (_SCALING if net.processFcn else 0)
-    x_neuron = x_fan + fan
-    x_output = x_neuron + _width(neurons) + _BEND
-    width = x_output + max(_width(outputs), 5.5)
-    ax = _canvas(ax, width, height)
-    _headings(ax, net, height, (x_input, x_fan, x_neuron, x_output), (R, S1, layers.S2))
+    widths = max(_width(inputs, bold=False), 3), fan, _width(neurons), max(_width(outputs), 5.5)
+    ax, (x_input, x_fan, x_neuron, x_output) = _frame(ax, net, widths, height, (R, layers.S2))
     y_input = _heights(ax, x_input, inputs.rows, fewest_rows)
     y_output = _heights(ax, x_output, outputs.rows, fewest_rows)
 
     for r, y in y_input.items():
-        ax.scatter(x_input, y, gid=f"input {r}", **_look(NO_CLASS, 0.8, marker="o"))
+        _dot(ax, x_input, y, NO_CLASS, 0.8, marker="o", gid=f"input {r}")
         _label(ax, x_input, y, inputs.labels[r], ha="right")
-    if net.processFcn:
-        _draw_scaling(ax, x_input, x_fan, y_input, p if net.processSettings else None)
+        if net.processFcn:  # the input passes through a box, and a scaled value comes out
+            ax.plot([x_input, x_fan], [y, y], color=style.ink(0.5), lw=0.8)
+            _dot(ax, x_input + 2.8, y, NO_CLASS, 0.8, marker="s", gid=f"scaling {r}")
+            _dot(ax, x_fan, y, NO_CLASS, 0.25, marker="o")
+            if p is not None and net.processSettings:
+                value = short_number(p[r, 0])
+                _label(ax, x_input + 5.7, y, value, ha="center", va="bottom", gid=f"scaled {r}")
 
     for k, y in _heights(ax, x_neuron, neurons.rows, fewest_rows).items():
         wins, owner = k == winner, owners[k]
         lines = np.array([[(x_fan, start), (x_neuron, y)] for start in y_input.values()])
         pen = {"colors": style.ink(1 if wins else 0.3), "linewidths": 1.1 if wins else 0.6}
         ax.add_collection(LineCollection(list(lines), zorder=1 + wins, gid=f"W21 {k}", **pen))
-        if with_weights:
-            _write_weights(ax, layers.W21, k, lines, wins)
+        for r, (start, end) in enumerate(lines if with_weights else []):
+            # At 1 / (S1 + 1) of the way back from the neurons, all the layer's lines are evenly
+            # spaced. A little nearer than that, each neuron's lines form a group.
+            place = end + 0.78 * (start - end) / (S1 + 1)
+            _write_weight(ax, place, layers.W21[k, r], wins, f"W21 weight {k}, {r}")
         for depth in range(min(more.get(k, 0), 2), 0, -1):  # a pile stands for several
-            ax.scatter(x_neuron - 0.25 * depth, y - 0.12 * depth / height, **_look(owner, 0.95))
-        ax.scatter(x_neuron, y, gid=f"neuron {k}", **_look(owner, 0.95))
+            _dot(ax, x_neuron - 0.25 * depth, y - 0.12 * depth / height, owner)
+        _dot(ax, x_neuron, y, owner, ring="winner" if wins else None, gid=f"neuron {k}")
         _label(ax, x_neuron, y, neurons.labels[k], wins, va="bottom", gid=f"label {k}")
         if owner != NO_CLASS:
             path = [x_neuron, x_output - _BEND, x_output], [y, y, y_output[owner]]
             ax.plot(*path, color=style.colour(owner), lw=3.5 if wins else 1.2, gid=f"W32 {k}")
             if with_weights:
                 on_slant = x_output - 0.75 * _BEND, 0.75 * y + 0.25 * y_output[owner]
-                _write_on_line(ax, *on_slant, "1", wins, f"W32 weight {k}")
-        if wins:
-            ax.scatter(x_neuron, y, gid="winner", **_ring())
+                _write_weight(ax, on_slant, 1, wins, f"W32 weight {k}")
 
     for k, y in y_output.items():
-        ax.scatter(x_output, y, gid=f"output {k}", **_look(k, 1.1))
+        _dot(ax, x_output, y, k, 1.1, ring="firing" if k == firing else None, gid=f"output {k}")
         _label(ax, x_output, y, outputs.labels[k], k == firing)
-        if k == firing:
-            ax.scatter(x_output, y, gid="firing", **_ring())
-    Shrinker(ax, width, height + 2 * _MARGIN)
+    Shrinker(ax, ax.get_xlim()[1], height + 2 * _MARGIN)
     return ax
 
 
 def _draw_unsized(ax: Axes | None, net: Network) -> Axes:
-    x_fan = 3 + (_SCALING if net.processFcn else 0)
-    x_neuron = x_fan + 9
-    width, height = x_neuron + 25, _ROW * 8
-    ax = _canvas(ax, width, height)
-    _headings(ax, net, height, (3, x_fan, x_neuron, x_neuron + 19), ("?", net.hiddenSize, "?"))
+    ax, (_, _, x_neuron, _) = _frame(ax, net, (3, 9, 12.5, 6), 8 * _ROW, ("?", "?"))
     for y in _heights(ax, x_neuron, ends(net.hiddenSize, 10)).values():
-        ax.scatter(x_neuron, y, **_look(NO_CLASS, 0.95))
+        _dot(ax, x_neuron, y, NO_CLASS)
     _label(ax, x_neuron + 5, 0.5, "train or configure sets\nthe inputs and the classes")
-    Shrinker(ax, width, height + 2 * _MARGIN)
+    Shrinker(ax, ax.get_xlim()[1], 8 * _ROW + 2 * _MARGIN)
     return ax
 
 
-def _draw_scaling(
-    ax: Axes, left: float, right: float, heights: dict[int, float], p: Floats | None
-) -> None:
-    """Pass each input through a box, and write the scaled value that comes out."""
-    for r, y in heights.items():
-        ax.plot([left, right], [y, y], color=style.ink(0.5), lw=0.8)
-        ax.scatter(left + 2.8, y, gid=f"scaling {r}", **_look(NO_CLASS, 0.8, marker="s"))
-        ax.scatter(right, y, **_look(NO_CLASS, 0.25, marker="o"))
-        if p is not None:
-            value = short_number(p[r, 0])
-            _label(ax, left + 5.7, y, value, ha="center", va="bottom", gid=f"scaled {r}")
+def _frame(
+    ax: Axes | None, net: Network, widths: Sequence[float], height: float, sizes: Sequence[object]
+) -> tuple[Axes, Sequence[float]]:
+    """Return an Axes with headings, and where the inputs, W21, the neurons and the outputs start.
 
-
-def _write_weights(ax: Axes, W21: Floats, k: int, lines: Floats, wins: bool) -> None:
-    """Write row k of W21 on its lines, each of which runs from an input to the neuron.
-
-    At 1 / (S1 + 1) of the way back from the neurons, all the layer's lines are evenly spaced.
-    A little nearer than that, each neuron's lines form a group.
+    `widths` are those of the inputs' labels, W21's lines, and the neurons' and the outputs' labels.
+    `sizes` are R and S2.
     """
-    for r, (start, end) in enumerate(lines):
-        x, y = end + 0.78 * (start - end) / (len(W21) + 1)
-        _write_on_line(ax, x, y, short_number(W21[k, r]), wins, f"W21 weight {k}, {r}")
+    (R, S2), S1, (x_input, fan, of_neurons, of_outputs) = sizes, net.hiddenSize, widths
+    x_fan = x_input + (_SCALING if net.processFcn else 0)
+    x_neuron = x_fan + fan
+    x_output = x_neuron + of_neurons + _BEND
+    inches = style.inches(x_output + of_outputs + 2), style.inches(height + 2 * _MARGIN + 2)
+    ax = style.axes(ax, *np.maximum(inches, (6.4, 4.2)))
+    ax.set(xlim=(0, x_output + of_outputs), ylim=(-_MARGIN / height, 1 + _MARGIN / height))
+    ax.set_axis_off()
+
+    above = {
+        x_input - 1: f"Input\nR = {R}",
+        x_neuron + 2: f"Competitive: compet\nS1 = {S1}",
+        x_output + 1: f"Output: linear\nS2 = {S2}",
+    }
+    if net.processFcn:
+        above[x_fan - 3.3] = f"Scaling\n{net.processFcn}"
+    for x, text in above.items():
+        _label(ax, x, 1 + 0.4 / height, text, ha="center", va="bottom", fontsize=style.em())
+    distance = "negdist" if net.metric is None else "negdist, learned metric"
+    below = partial(_label, ax, y=0, ha="center", va="top")
+    below(x_fan + fan / 2, text=f"W21: {S1} x {R}, trainable\n{distance}")
+    below(x_output - _BEND / 2, text=f"W32: {S2} x {S1}, fixed\nonly its 1s are drawn")
+    return ax, (x_input, x_fan, x_neuron, x_output)
 
 
 # Which inputs, neurons and outputs are shown, and their labels
@@ -208,13 +214,9 @@ def _output_column(net: Network, firing: int | None) -> _Column:
     if len(layers.classes) <= _MOST_NEURONS:
         needed += [k - 1 for k in layers.classes.tolist() if k != NO_CLASS]
     rows = [None if row is None else row + 1 for row in shown(layers.S2, 10, needed)]
-    labels = {
-        k: names[k]
-        + ("" if k in layers.classes else " (no neuron)")
-        + ("" if firing is None else f": y = {k == firing:d}")
-        for k in rows
-        if k is not None
-    }
+    labels = {k: names[k] + " (no neuron)" * (k not in layers.classes) for k in rows if k}
+    if firing is not None:
+        labels = {k: f"{label}: y = {k == firing:d}" for k, label in labels.items()}
     return _Column(rows, labels, [])
 
 
@@ -250,30 +252,20 @@ def _neuron_column(
 # Shapes and text
 
 
-def _write_on_line(ax: Axes, x: float, y: float, text: str, strong: bool, gid: str) -> None:
+def _write_weight(ax: Axes, place: Any, weight: float, strong: bool, gid: str) -> None:
     backing = {"facecolor": style.paper(), "edgecolor": "none", "boxstyle": "round,pad=0.1"}
-    _label(ax, x, y, text, strong, ha="center", bbox=backing, gid=gid)
+    _label(ax, place[0], place[1], short_number(weight), strong, ha="center", bbox=backing, gid=gid)
 
 
 def _width(column: _Column, bold: bool = True) -> float:
     return _LABEL_GAP + _LABEL_SIZE * widest([*column.labels.values(), *column.room_for], bold)
 
 
-def _canvas(ax: Axes | None, width: float, height: float) -> Axes:
-    ax = style.axes(
-        ax, max(6.4, style.inches(width + 2)), max(4.2, style.inches(height + 2 * _MARGIN + 2))
-    )
-    ax.set(xlim=(0, width), ylim=(-_MARGIN / height, 1 + _MARGIN / height))
-    ax.set_axis_off()
-    return ax
-
-
-def _look(k: int, size: float, **more: Any) -> dict[str, Any]:
-    return style.look(k, 0, outlined=True) | {"s": (size * style.em()) ** 2, **more}
-
-
-def _ring() -> dict[str, Any]:
-    return style.ring() | {"s": (1.95 * style.em()) ** 2}
+def _dot(ax: Axes, x: float, y: float, k: int, size: float = 0.95, **more: Any) -> None:
+    """Draw class k's marker. A `ring` is the gid of one to draw around it."""
+    if ring := more.pop("ring", None):
+        ax.scatter(x, y, gid=ring, **style.ring() | {"s": (1.95 * style.em()) ** 2})
+    ax.scatter(x, y, **style.look(k, 0, outlined=True) | {"s": (size * style.em()) ** 2} | more)
 
 
 def _spaces(rows: list[int | None]) -> Floats:
@@ -303,25 +295,3 @@ def _label(ax: Axes, x: float, y: float, text: str, strong: bool = False, **more
         text, (x, y), (gap, lift), textcoords="offset fontsize", zorder=6,
         **plain(text, bold=strong), **more,
     )  # fmt: skip
-
-
-def _headings(
-    ax: Axes, net: Network, height: float, xs: tuple[float, ...], sizes: tuple[object, ...]
-) -> None:
-    (x_input, x_fan, x_neuron, x_output), (R, S1, S2) = xs, sizes
-    above = {
-        x_input - 1: f"Input\nR = {R}",
-        x_neuron + 2: f"Competitive: compet\nS1 = {S1}",
-        x_output + 1: f"Output: linear\nS2 = {S2}",
-    }
-    if net.processFcn:
-        above[x_fan - 3.3] = f"Scaling\n{net.processFcn}"
-    distance = "negdist" if net.metric is None else "negdist, learned metric"
-    below = {
-        (x_fan + x_neuron) / 2: f"W21: {S1} x {R}, trainable\n{distance}",
-        x_output - _BEND / 2: f"W32: {S2} x {S1}, fixed\nonly its 1s are drawn",
-    }
-    for x, text in above.items():
-        _label(ax, x, 1 + 0.4 / height, text, ha="center", va="bottom", fontsize=style.em())
-    for x, text in below.items():
-        _label(ax, x, 0, text, ha="center", va="top")

@@ -1,5 +1,6 @@
-"""Text in pictures: users' names as they are, at sizes that fit."""
+"""Text in pictures: users' names as they are, legends, and sizes that fit."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -13,15 +14,22 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PathCollection
 from matplotlib.font_manager import FontProperties
-from matplotlib.text import Text
+from matplotlib.layout_engine import PlaceHolderLayoutEngine
+from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
 from ..checks.names import checked_names, class_label, row_names
+from ..core.layers import NO_CLASS
 from ..text.layout import one_line
+from . import style
 from .numbering import numbered_input
 
 _LONGEST_NAME = 30
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
+_MOST_CLASSES = 64
+_ROW = 1.45  # the height of an entry, in units of its font's size
+_PLOT_INCHES = 5.6  # what a figure of ours keeps for the plot and its labels
+_LARGEST_SHARE = 0.4  # of the space that a user gave to the Axes
 
 
 def names_of_rows(name: str, given: object, table: object, count: int) -> list[str] | None:
@@ -42,9 +50,7 @@ def class_labels(classNames: Sequence[str] | None, S2: int) -> list[str]:
 
 def input_labels(inputNames: Sequence[str] | None, R: int, first: int) -> list[str]:
     """Return what to call each input: its name, or else its number."""
-    if inputNames:
-        return shortened(inputNames, first)
-    return [numbered_input(r, first) for r in range(R)]
+    return shortened(inputNames or [numbered_input(r, first) for r in range(R)], first)
 
 
 def shortened(names: Sequence[str], first: int) -> list[str]:
@@ -114,7 +120,7 @@ class Shrinker(Artist):
         """`width` and `height` are in units of the font's size."""
         super().__init__()
         self._room = np.array([width, height]) * rcParams["font.size"]
-        self._texts: list[tuple[Text, float]] = [(t, float(t.get_fontsize())) for t in ax.texts]
+        self._texts = [(text, float(text.get_fontsize())) for text in ax.texts]
         markers = [dots for dots in ax.collections if isinstance(dots, PathCollection)]
         self._markers = [(dots, dots.get_sizes()) for dots in markers]
         self._lines = [(line, line.get_linewidth()) for line in ax.lines]
@@ -132,3 +138,59 @@ class Shrinker(Artist):
             dots.set_sizes(sizes * scale**2)
         for line, width in self._lines:
             line.set_linewidth(width * scale)
+
+
+# A legend beside the plot, where it hides nothing, with room for every class
+
+
+def key(label: str, **appearance: Any) -> Line2D:
+    """Return an entry for a legend."""
+    return Line2D([], [], label=label, **{"linestyle": "none", **appearance})
+
+
+def class_key(k: int, label: str, **appearance: Any) -> Artist:
+    """Return the entry for class k."""
+    edge = {"mec": style.ink()} if k == NO_CLASS else {}
+    return key(label, **{"color": style.colour(k), "marker": style.marker(k), **edge, **appearance})
+
+
+def legend(ax: Axes, of_classes: Sequence[Artist], others: Sequence[Artist] = ()) -> None:
+    """Draw the legend, in as many columns as it needs, and make room for it."""
+    left_out = len(of_classes) - _MOST_CLASSES
+    more = [key(f"and {left_out} more")] if left_out > 0 else []
+    keys = [*of_classes[:_MOST_CLASSES], *more, *others]
+    figure, cell = ax.figure, ax.get_subplotspec()
+    box = cell.get_position(figure.figure) if cell else ax.get_position()
+    room = box.transformed(figure.transSubfigure)
+    if figure.get_gid() == style.OUR_FIGURE:
+        width = _place(ax, keys, 0.9, 0.8 * figure.bbox.height)
+        panels_across = cell.get_gridspec().ncols if cell else 1
+        inches = panels_across * (_PLOT_INCHES * style.zoom() + width / figure.dpi)
+        figure.figure.set_figwidth(max(figure.figure.get_figwidth(), inches))
+        share = width / (box.width * figure.bbox.width)
+    else:
+        for size in (0.9, 0.75, 0.6, 0.5):
+            share = _place(ax, keys, size, room.height) / room.width
+            if share <= _LARGEST_SHARE:
+                break
+    # Move the Axes aside. A layout engine would too, but falls short unless it starts nearby.
+    is_settled = isinstance(figure.figure.get_layout_engine(), PlaceHolderLayoutEngine)
+    if cell and ax.get_in_layout() and not is_settled:
+        ax.set_position((box.x0, box.y0, box.width * max(1 - share, 0.3), box.height))
+        ax.set_in_layout(True)
+
+
+def _place(ax: Axes, keys: Sequence[Artist], size: float, height: float) -> float:
+    """Draw the legend within a height, and return its width. Both are in pixels."""
+    points = size * style.em()
+    rows = max(1, int(height * 72 / ax.figure.dpi / (_ROW * points)))
+    # The labels go in afterwards: `legend` would drop one that starts with an underscore.
+    drawn = ax.legend(
+        keys, [""] * len(keys), loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False,
+        ncols=math.ceil(len(keys) / rows), fontsize=points, markerscale=style.zoom() * size / 0.9,
+        borderaxespad=0, labelspacing=0.4, handlelength=1.6, handletextpad=0.4, columnspacing=0.8,
+    )  # fmt: skip
+    for text, entry in zip(drawn.texts, keys, strict=True):
+        label = str(entry.get_label())
+        text.set(text=label, **plain(label))
+    return drawn.get_window_extent().width

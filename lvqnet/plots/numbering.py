@@ -1,4 +1,7 @@
-"""Numbering neurons, samples and inputs from 0, as Python does, or from 1, as a textbook does."""
+"""Numbering neurons, samples and inputs from 0, as Python does, or from 1, as a textbook does.
+
+It stands apart so that `explain` can use it without loading Matplotlib.
+"""
 
 from .. import checks
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.linalg
+import scipy.sparse
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -19,25 +19,6 @@ from .lettering import plain
 
 _MOST_FITTED = 1000  # samples that fix the projection
 _MOST_CLASS_TICKS = 26
-_DISTANCES_AT_ONCE = 1_000_000
-
-
-class Section(NamedTuple):
-    """A network as it acts within the plane, and a square image that fills the plane's limits."""
-
-    layers: Layers
-    pixels: Floats  # the samples for `layers`, row by row from the bottom
-    x: Floats  # where each column of the image is drawn
-    y: Floats  # where each row is drawn
-
-    def image(self, values: Any) -> Any:
-        """Shape a value for each pixel into an image."""
-        return values.reshape(len(self.y), len(self.x))
-
-    def in_parts(self, pixels: Floats) -> list[Floats]:
-        """Split pixels into parts whose distances take little memory."""
-        count = 1 + len(self.layers.W21) * pixels.shape[1] // _DISTANCES_AT_ONCE
-        return np.array_split(pixels, min(count, pixels.shape[1]), axis=1)
 
 
 class Plane:
@@ -90,18 +71,20 @@ class Plane:
         """Return where the columns of P are drawn, 2 x Q."""
         return np.vstack([P[0], np.maximum(classes, 0.55)]) if self.R == 1 else self._project(P)
 
-    def section(self, net: Network, resolution: int) -> Section:
-        """Cut the plane out of a network's space.
+    def places(self, points: Floats) -> Floats:
+        """Return rows of x and y as shares of the limits: from 0 to 1, if they are in view."""
+        return np.asarray((points - self.limits[:, 0]) / np.ptp(self.limits, axis=1))
 
-        The section's distances are the network's within the plane, but it has at most three inputs:
-        each neuron becomes the point of the plane that is nearest to it, and a height above that.
+    def section(self, net: Network, x: Floats, y: Floats) -> tuple[Layers, Floats]:
+        """Cut the plane out of a network's space. Return layers, and their samples on a grid.
+
+        Their distances are the network's within the plane, but they have at most three inputs: each
+        neuron becomes the point of the plane that is nearest to it, and a height above that.
         """
-        fractions = (np.arange(resolution) + 0.5) / resolution
-        x, y = (low + (high - low) * fractions for low, high in self.limits)
-        pixels = np.stack([*map(np.ravel, np.meshgrid(x, y)), np.zeros(resolution**2)])
+        pixels = np.stack(np.meshgrid(x, y, 0.0)).reshape(3, -1)
         layers = layers_of(net)
         if self.R <= 2:
-            return Section(layers, scaled(net, pixels[: self.R]), x, y)
+            return layers, scaled(net, pixels[: self.R])
 
         centre, directions = scaled(net, self._centre), _gains(net) * self._scale * self._axes.T
         metric = layers.metric or Metric(np.ones(self.R), np.ones(self.R))
@@ -113,19 +96,14 @@ class Plane:
             W21[neurons, :2] = places.T
             W21[neurons, 2] = np.hypot.reduce(offsets - steps @ places, axis=0)
             omegas[layers.classes[neurons] - 1, :2, :2] = np.linalg.qr(steps, "r")
-        within = Metric(
-            omegas if metric.omega.ndim == 3 else omegas[layers.classes[0] - 1], np.ones(3)
-        )
-        return Section(replace(layers, W21=W21, metric=layers.metric and within), pixels, x, y)
+        within = omegas if metric.omega.ndim == 3 else omegas[layers.classes[0] - 1]
+        return replace(layers, W21=W21, metric=layers.metric and Metric(within, np.ones(3))), pixels
 
     def label(self, ax: Axes, inputs: Sequence[str], classes: Sequence[str] | None) -> None:
         """Say what the axes are, given the inputs' labels and the classes' names."""
         x, y, *_ = *inputs, "class"
         if self._is_learned:
-            x, y = (
-                _direction(rank, axis, inputs)
-                for rank, axis in zip(("strongest", "second"), self._axes, strict=True)
-            )
+            x, y = map(_direction, ("strongest", "second"), self._axes, (inputs, inputs))
         elif self.R > 2:
             of_what = "\nof the scaled inputs" if self._is_scaled else ""
             x, y = f"first principal component{of_what}", f"second principal component{of_what}"
@@ -150,28 +128,21 @@ def _principal_axes(centred: Floats) -> Floats:
     return np.asarray(scipy.linalg.svd(padded, full_matrices=False)[0][:, :2].T)
 
 
-def _strongest_axes(net: Network, standardised: Floats) -> tuple[Floats, bool]:
+def _strongest_axes(net: Network, centred: Floats) -> tuple[Floats, bool]:
     """Return a metric's two strongest directions, and whether their strength singles any out.
 
     Among directions that are equally strong, those along which the samples spread most are taken.
     """
     if net.metric and net.metric.omega.ndim == 1:  # the inputs are its directions: spare R x R
-        return _two_strongest(relevances(net), standardised)
-    strengths, directions = np.linalg.eigh(relevance_matrix(net))
-    axes, is_learned = _two_strongest(strengths, directions.T @ standardised)
-    return axes @ directions.T, is_learned
-
-
-def _two_strongest(strengths: Floats, coordinates: Floats) -> tuple[Floats, bool]:
+        strengths, directions = relevances(net), scipy.sparse.identity(len(centred), format="csc")
+    else:
+        strengths, directions = np.linalg.eigh(relevance_matrix(net))
     second, top = np.sort(strengths)[-2:]
     tied = np.abs(strengths - second) <= 1e-9 * top
-    axes = np.zeros((2, len(strengths)))
+    widest = _principal_axes(directions[:, tied].T @ centred) @ directions[:, tied].T
     if tied[strengths.argmax()]:
-        axes[:, tied] = _principal_axes(coordinates[tied])
-        return axes, False
-    axes[0, strengths.argmax()] = 1
-    axes[1, tied] = _principal_axes(coordinates[tied])[0]
-    return axes, True
+        return widest, False
+    return np.stack([directions @ (strengths == top), widest[0]]), True
 
 
 def _direction(rank: str, axis: Floats, inputs: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from .. import checks
 from ..checks import matrices
@@ -18,9 +18,8 @@ from ..core.layers import NO_CLASS
 from ..fitting.relevance import relevances
 from ..text.truncation import by_class
 from ..toolbox.network import Network, layers_of
-from . import style
-from .legends import class_key, legend
-from .lettering import Shrinker, class_labels, input_labels, plain, short_number, widest
+from . import lettering, style
+from .lettering import Shrinker, class_key, class_labels, legend, plain, short_number, widest
 from .numbering import checked_first
 
 _MOST_NEURONS = 120
@@ -69,9 +68,14 @@ def plotprototypes(
         ax = _draw_profiles(ax, net, neurons, first)
         legend(ax, [class_key(k, labels[k], linestyle="-") for k in classes])
     else:
-        captions = {k: (labels[layers.classes[k]], f"neuron {k + first}") for k in neurons}
-        images = net.prototypes.reshape(S1, *_checked_shape(shape, R))
-        ax = _draw_images(ax, images, groups, captions, _quantity(net))
+        sides = matrices.counts("shape", shape).tolist()
+        if len(sides) != 2 or math.prod(sides) != R:
+            raise ValueError(
+                f"shape must be (height, width), with as many pixels as the network's {R} inputs, "
+                f"got {checks.brief(shape)}"
+            )
+        captions = {k: f"{labels[layers.classes[k]]}\nneuron {k + first}" for k in neurons}
+        ax = _draw_images(ax, net, sides, groups, captions)
     if len(neurons) < S1:
         ax.set_title(f"{len(neurons)} of the {S1} neurons", fontsize="medium")
     return ax
@@ -79,16 +83,6 @@ def plotprototypes(
 
 def _quantity(net: Network) -> str:
     return "weight" if net.processSettings is None else "weight in the data's units"
-
-
-def _checked_shape(shape: Sequence[int], R: int) -> list[int]:
-    sides: list[int] = matrices.counts("shape", shape).tolist()
-    if len(sides) != 2 or math.prod(sides) != R:
-        raise ValueError(
-            f"shape must be (height, width), with as many pixels as the network's {R} inputs, "
-            f"got {checks.brief(shape)}"
-        )
-    return sides
 
 
 def _draw_profiles(ax: Axes | None, net: Network, neurons: list[int], first: int) -> Axes:
@@ -116,8 +110,6 @@ def _draw_profiles(ax: Axes | None, net: Network, neurons: list[int], first: int
     ax.tick_params(grid_color=style.ink(0.15))
     ax.set_ylabel("weight, each input on its own scale" if own_scales else _quantity(net))
     if own_scales:
-        ax.set_yticks([0, 1], ["least", "most"])
-    if own_scales and R <= _MOST_NAMED:
         _write_ends(ax, low, high, first)
     if len(neurons) <= _MOST_NUMBERED:
         _number_profiles(ax, heights, neurons, first)
@@ -125,6 +117,9 @@ def _draw_profiles(ax: Axes | None, net: Network, neurons: list[int], first: int
 
 
 def _write_ends(ax: Axes, low: Floats, high: Floats, first: int) -> None:
+    ax.set_yticks([0, 1], ["least", "most"])
+    if len(low) > _MOST_NAMED:
+        return
     is_crowded = len(low) > 8
     angle = 90 if is_crowded else 0
     for y, values, side in [(-0.03, low, "top"), (1.03, high, "bottom")]:
@@ -154,14 +149,10 @@ def _number_profiles(ax: Axes, heights: Floats, neurons: list[int], first: int) 
 
 
 def _draw_images(
-    ax: Axes | None,
-    images: Floats,
-    groups: list[list[int]],
-    captions: dict[int, tuple[str, str]],
-    quantity: str,
+    ax: Axes | None, net: Network, shape: list[int], groups: list[list[int]], texts: dict[int, str]
 ) -> Axes:
-    """Lay the images out in one Axes, in units of the font's size."""
-    count, (height, width) = len(captions), images.shape[1:]
+    """Lay the images out in one Axes under their captions, in units of the font's size."""
+    count, (height, width), images = len(texts), shape, net.prototypes.reshape(-1, *shape)
     each = max(map(len, groups))
     if 1 < len(groups) <= 12 and 1 < each <= 12:
         # A class to a column, or to a row if that is wider.
@@ -172,26 +163,25 @@ def _draw_images(
         places = [(n % columns, n // columns) for n in range(count)]
     columns, rows = np.max(places, axis=0) + 1
 
-    side = max(5, 24 / max(columns, rows), 0.85 * widest([*sum(captions.values(), ())]))
+    side = max(5, 24 / max(columns, rows), 0.85 * widest("\n".join(texts.values()).split("\n")))
     tall = side * np.clip(height / width, 0.2, 3)
     step_x, step_y = side + 0.8, tall + 3
     room = columns * step_x, rows * step_y
     fit = min(1, 110 / max(room))
     ax = style.axes(ax, style.inches(fit * room[0] + 8), style.inches(fit * room[1] + 3))
     scale = Normalize(images.min(), images.max())
-    for (k, caption), (column, row) in zip(captions.items(), places, strict=True):
+    for (k, text), (column, row) in zip(texts.items(), places, strict=True):
         x, y = column * step_x + 0.4, row * step_y + 2.7
         image = ax.imshow(
             images[k], "gray", scale, extent=(x, x + side, y + tall, y), origin="upper",
             interpolation="nearest", gid=f"image {k}",
         )  # fmt: skip
         ax.add_patch(Rectangle((x, y), side, tall, fill=False, ec=style.ink(0.5), lw=0.6))
-        text = "\n".join(caption)
         ax.text(x + side / 2, y - 0.25, text, ha="center", va="bottom", size="small", **plain(text))
     ax.set(xlim=(0, room[0]), ylim=(room[1], 0))
     ax.set_axis_off()
     bar = ax.inset_axes((room[0] + 0.4, 2.7, 0.9, min(room[1] - 3, 24)), transform=ax.transData)
-    ax.figure.colorbar(image, bar, label=quantity)
+    ax.figure.colorbar(image, bar, label=_quantity(net))
     Shrinker(ax, *room)
     return ax
 
@@ -236,9 +226,9 @@ def _input_axes(ax: Axes | None, names: list[str] | None, priority: Floats, firs
     if R > _MOST_NAMED and not names:
         ax = style.axes(ax)
         ax.set_xlabel("input")
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        ax.locator_params("x", nbins=10, integer=True, steps=[1, 2, 5, 10])
     else:
-        labels = input_labels(names, R, first)
+        labels = lettering.input_labels(names, R, first)
         longest = widest(sorted(labels, key=len)[-_MOST_NAMED:])
         ax = style.axes(ax, height=4.2 + style.inches(0.7 * longest))
         _name_inputs(ax, labels, longest, priority, first)

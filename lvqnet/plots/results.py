@@ -7,16 +7,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from .. import checks
 from ..toolbox.performance import Roc, roc
 from ..toolbox.record import TrainingRecord
 from . import style
-from .legends import key, legend
-from .lettering import class_labels, names_of_rows, plain
-from .panels import one_or_array, panels_for, titled_sets
+from .given_labels import titled_sets
+from .lettering import class_labels, key, legend, names_of_rows, plain
 
 _LINES: dict[str, dict[str, Any]] = {
     "training": {"linestyle": "-"},
@@ -79,9 +77,7 @@ def plotperform(tr: TrainingRecord, *, label: str | None = None, ax: Axes | None
     # A linear axis that starts just below zero: a logarithmic one would hide a perfect epoch.
     top = ax.dataLim.y1 or 1
     ax.set(xlabel="epoch", ylabel="mean squared error", ylim=(-0.05 * top, 1.08 * top))
-    ax.xaxis.set_major_locator(
-        MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
-    )
+    ax.locator_params("x", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
     ax.grid(axis="y", color=style.ink(0.12))
     labelled = ax.get_legend_handles_labels()[0]  # the user's own lines too
     curves = [line for line in ax.lines if line.get_gid() in _LINES or line in labelled]
@@ -120,19 +116,19 @@ def plotroc(
     >>> ax.get_legend_handles_labels()[1]
     ['class 1: area 0.500', 'class 2: area 1.000']
     """
-    sets = titled_sets("plotroc", [T, scores, *more])
-    curves = [roc(one.T, one.Y) for one in sets]
+    pairs, titles = titled_sets("plotroc", [T, scores, *more])
+    curves = [roc(*pair) for pair in pairs]
     rows = [len(one.tpr) for one in curves]
     if len(set(rows)) > 1:
         raise ValueError(f"every set must have one row a class, got {checks.listed(rows)} rows")
     S2 = max(rows[0], 2)  # a single row of targets marks the second of two classes
     labels = class_labels(names_of_rows("classNames", classNames, T, S2), S2)
-    panels = panels_for(len(sets), ax, 6.8, 4.8)
-    for panel, of_set, one in zip(panels, curves, sets, strict=True):
+    panels = style.panels(ax, len(pairs), 6.8, 4.8)
+    for panel, of_set, title in zip(panels, curves, titles, strict=True):
         _draw_curves(panel, of_set, labels)
-        if one.title:
-            panel.set_title(one.title, fontsize="medium", **plain(one.title))
-    return one_or_array(panels)
+        if title:
+            panel.set_title(title, fontsize="medium", **plain(title))
+    return np.array(panels) if panels[1:] else panels[0]
 
 
 def _draw_curves(ax: Axes, curves: Roc, labels: list[str]) -> None:

@@ -4,8 +4,9 @@ A border runs where the winner's lead over its rivals is 0. Interpolating the le
 beside it gives a smooth line, where the pixels' edges would give a staircase.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,134 +16,120 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, to_rgba
 from matplotlib.patches import Patch
-from matplotlib.typing import ColorType
+from scipy import ndimage
 
 from .. import engine
-from ..core.arrays import Flags, Floats, Ints
+from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS, Layers
 from ..core.rules import RULES, Contest, Rule, in_window
 from ..toolbox.network import Network, rule_of
 from . import style
-from .plane import Plane, Section
+from .lettering import key
+from .plane import Plane
+
+_DISTANCES_AT_ONCE = 1_000_000
 
 
-def shade_regions(ax: Axes, plane: Plane, section: Section) -> None:
-    """Tint the plane by the class that wins each point, and draw the borders."""
-    layers = section.layers
-    winners = section.image(engine.winners(layers, section.pixels))
-    tints = [style.tint(k) for k in range(layers.S2 + 1)]
-    _shade(ax, plane, layers.outputs(winners), tints, "regions")
+def shade(ax: Axes, plane: Plane, net: Network, resolution: int, window: bool) -> list[Artist]:
+    """Tint the plane by the class that wins each point, and draw the borders and any window.
 
-    # A neuron that lies hidden under another would leave that one no lead anywhere.
-    visible = np.unique(winners)
-    layers = replace(layers, W21=layers.W21[visible], classes=layers.classes[visible])
-    section, winners = section._replace(layers=layers), np.searchsorted(visible, winners)
-    _between_classes(ax, section, winners)
-    _within_classes(ax, section, winners)
+    Return the entries for the legend.
+    """
+    fractions = (np.arange(resolution) + 0.5) / resolution
+    x, y = (low + (high - low) * fractions for low, high in plane.limits)
+    layers, pixels = plane.section(net, x, y)
+    winners = engine.winners(layers, pixels).reshape(resolution, -1)
+    owners, keys = layers.outputs(winners), list[Artist]()
+    tints = [style.ink(0.25, style.colour(k)) for k in range(layers.S2 + 1)]
+    _paint(ax, plane, owners, tints, "regions")
 
+    leads = _leads(layers, pixels, winners, layers.classes)
+    thick = {"colors": style.ink(0.75), "linewidths": 1.3 * style.zoom(), "zorder": 2}
+    for k in np.unique(owners).tolist() if np.ptp(owners) else []:
+        ax.contour(x, y, np.where(owners == k, leads, -leads), [0], **thick).set_gid(f"border {k}")
+    if np.bincount(layers.classes).max() > 1:
+        leads = _leads(layers, pixels, winners, np.arange(len(layers.classes)))
+        lines = _thin_borders(x, y, winners, owners, leads)
+        thin: dict[str, Any] = {"color": style.ink(0.45), "linewidth": 0.6 * style.zoom()}
+        ax.add_collection(LineCollection(lines, zorder=1.5, gid="thin borders", **thin))
+        keys.append(key("border within\na class", linestyle="-", **thin))
 
-def shade_window(ax: Axes, plane: Plane, section: Section, net: Network) -> Artist:
-    """Shade where a sample would move neurons by being in the window. Return the legend's entry."""
-    own_rule = rule_of(net)
-    rule = own_rule if isinstance(own_rule, Rule) and own_rule.has_window else RULES["learnlv2"]
-    width = own_rule.parameters.get("window", rule.parameters["window"])
-    shaded = np.zeros(section.pixels.shape[1], bool)
-    if len(section.layers.W21) > 1:
-        parts = section.in_parts(section.pixels)
-        shaded = np.concatenate([_window(section.layers, rule, width, part) for part in parts])
-    shade = to_rgba(style.ink(), 0.17)
-    _shade(ax, plane, section.image(shaded), ["none", shade], "window")
-    return Patch(color=shade, linewidth=0, label=f"{rule.title}\nwindow, {width:g}")
-
-
-def _window(layers: Layers, rule: Rule, width: float, P: Floats) -> Flags:
-    distances = engine.distances(layers, P)
-    nearest = distances.argsort(axis=0, kind="stable")[:2]
-    d1, d2 = np.take_along_axis(distances, nearest, axis=0)
-    class1, class2 = layers.classes[nearest]
-    pairs, pair_of = np.unique(class1 * (layers.S2 + 1) + class2, return_inverse=True)
-    acts = [_window_decides(rule, layers, *divmod(pair, layers.S2 + 1)) for pair in pairs.tolist()]
-    with np.errstate(invalid="ignore"):
-        return np.asarray(in_window(d1, d2, width) & np.array(acts)[pair_of])
+    if window:
+        own, grey = rule_of(net), to_rgba(style.ink(), 0.17)
+        rule = own if isinstance(own, Rule) and own.has_window else RULES["learnlv2"]
+        width = own.parameters.get("window", rule.parameters["window"])
+        shaded = _window(layers, pixels, rule, width).reshape(resolution, -1)
+        _paint(ax, plane, shaded, ["none", grey], "window")
+        keys.append(Patch(color=grey, linewidth=0, label=f"{rule.title}\nwindow, {width:g}"))
+    return keys
 
 
-def _window_decides(rule: Rule, layers: Layers, class1: int, class2: int) -> bool:
-    """Ask the rule: between neurons of these classes, is any sample treated otherwise in a tie?"""
-    # Of three classes, one belongs to neither neuron.
-    targets = {class1, class2, *range(1, min(layers.S2, 3) + 1)} - {NO_CLASS}
-    ties = (Contest(target, np.zeros(2), 0, class1, 1, class2, 1.0, 1.0) for target in targets)
-    return any(rule.decide(tie) != rule.decide(tie._replace(d1=0.0)) for tie in ties)
-
-
-def _shade(
-    ax: Axes, plane: Plane, pixels: Ints | Flags, colours: Sequence[ColorType], gid: str
-) -> None:
+def _paint(ax: Axes, plane: Plane, image: Ints, colours: list[Any], gid: str) -> None:
     spans = np.ptp(plane.limits, axis=1)
     to_scale = plane.R > 1 and spans.max() < 1.8 * spans.min()  # so that borders look square-on
     ax.imshow(
-        pixels, ListedColormap(colours), vmin=-0.5, vmax=len(colours) - 0.5, gid=gid,
+        image, ListedColormap(colours), vmin=-0.5, vmax=len(colours) - 0.5, gid=gid,
         origin="lower", interpolation="nearest", extent=tuple(plane.limits.ravel()),
         aspect="equal" if to_scale else "auto",
     )  # fmt: skip
     ax.grid(False)
 
 
-# The borders: thick between classes, and thin between neurons of one class
+@np.errstate(invalid="ignore")  # weights that have diverged are infinitely far
+def _from_distances(layers: Layers, pixels: Floats, function: Callable[[Floats], Any]) -> Any:
+    """Apply a function to the pixels' distances, in parts that take little memory."""
+    step = 1 + _DISTANCES_AT_ONCE // len(layers.W21)
+    parts = np.split(pixels, range(step, pixels.shape[1], step), axis=1)
+    return np.concatenate([function(engine.distances(layers, part)) for part in parts])
 
 
-def thin_pen() -> dict[str, Any]:
-    """Return the look of a border between two neurons of one class."""
-    return {"color": style.ink(0.45), "linewidth": 0.6 * style.zoom()}
+def _window(layers: Layers, pixels: Floats, rule: Rule, width: float) -> Any:
+    """Flag the pixels where a sample would move neurons by being in the window."""
+
+    @cache
+    def decides(class1: int, class2: int) -> bool:
+        """Ask the rule: between neurons of these classes, is a tie ever treated differently?"""
+        targets = {class1, class2, *range(1, min(layers.S2, 3) + 1)} - {NO_CLASS}  # and a third
+        ties = (Contest(target, np.zeros(2), 0, class1, 1, class2, 1.0, 1.0) for target in targets)
+        return any(rule.decide(tie) != rule.decide(tie._replace(d1=0.0)) for tie in ties)
+
+    def flags(distances: Floats) -> Any:
+        nearest = distances.argsort(axis=0, kind="stable")[:2]
+        d1, d2 = np.take_along_axis(distances, nearest, axis=0)
+        return in_window(d1, d2, width) & np.vectorize(decides)(*layers.classes[nearest])
+
+    is_alone = len(layers.W21) == 1
+    return np.zeros(pixels.shape[1], bool) if is_alone else _from_distances(layers, pixels, flags)
 
 
-def _between_classes(ax: Axes, section: Section, winners: Ints) -> None:
-    owners = section.layers.outputs(winners)
-    if np.ptp(owners) == 0:
-        return
-    leads = _leads(section, winners, section.layers.classes)
-    for k in np.unique(owners).tolist():
-        ax.contour(
-            section.x, section.y, np.where(owners == k, leads, -leads), [0],
-            colors=style.ink(0.75), linewidths=1.3 * style.zoom(), zorder=2,
-        ).set_gid(f"border {k}")  # fmt: skip
+def _leads(layers: Layers, pixels: Floats, winners: Ints, groups: Ints) -> Floats:
+    """Return how much nearer each pixel's winner is than any neuron of another group.
 
+    It is 1 away from the borders.
+    """
+    visible = np.unique(winners)  # a neuron that lies hidden under another would leave it no lead
+    seen = replace(layers, W21=layers.W21[visible], classes=layers.classes[visible])
 
-def _within_classes(ax: Axes, section: Section, winners: Ints) -> None:
-    classes, lines = section.layers.classes, list[Any]()
-    leads = _leads(section, winners, np.arange(len(classes)))
-    for neuron, k in enumerate(classes.tolist()):
-        rows, columns = map(_span, np.nonzero(winners == neuron))
-        near, lead = winners[rows, columns], leads[rows, columns]
-        # Leave out the other classes, and the neurons whose borders are already drawn.
-        is_left_out = (classes[near] != k) | (near < neuron)
-        heights = np.ma.masked_array(np.where(near == neuron, lead, -lead), is_left_out)
-        lines += contour_generator(section.x[columns], section.y[rows], heights).lines(0)
-    if lines:
-        ax.add_collection(LineCollection(lines, zorder=1.5, gid="thin borders", **thin_pen()))
+    def lead(distances: Floats) -> Any:
+        is_rival = groups[visible, None] != groups[visible[distances.argmin(axis=0)]]
+        return np.where(is_rival, distances, np.inf).min(axis=0) - distances.min(axis=0)
 
-
-def _span(positions: Ints) -> slice:
-    """Return the slice that covers some positions, and one more on each side."""
-    return slice(max(positions.min() - 1, 0), positions.max() + 2)
-
-
-def _leads(section: Section, winners: Ints, groups: Ints) -> Floats:
-    """Return each pixel's lead over the other groups of neurons. It is 1 away from any border."""
-    image = groups[winners]
-    padded = np.pad(image, 1, "edge")
-    neighbours = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
-    beside = (image != np.array(neighbours)).any(axis=0)
-    leads = np.ones(image.shape)
-    if beside.any():
-        parts = section.in_parts(section.pixels[:, beside.ravel()])
-        found = np.concatenate([_lead(section.layers, groups, part) for part in parts])
+    leads = np.ones(winners.shape)
+    if (beside := ndimage.morphological_gradient(groups[winners], 3) > 0).any():
+        found = _from_distances(seen, pixels[:, beside.ravel()], lead)
         leads[beside] = np.nan_to_num(found).clip(1e-200, 1e200)
     return leads
 
 
-def _lead(layers: Layers, groups: Ints, P: Floats) -> Floats:
-    """Return how much nearer each winner is than the nearest neuron of another group."""
-    distances = engine.distances(layers, P)
-    is_rival = groups[:, None] != groups[distances.argmin(axis=0)]
-    with np.errstate(invalid="ignore"):  # weights that have diverged are infinitely far
-        return np.asarray(np.where(is_rival, distances, np.inf).min(axis=0) - distances.min(axis=0))
+def _thin_borders(x: Floats, y: Floats, winners: Ints, owners: Ints, leads: Floats) -> list[Any]:
+    """Return the lines between neurons of one class."""
+    lines: list[Any] = []
+    for neuron in np.unique(winners):
+        wins = winners == neuron
+        rows, columns = (slice(max(at.min() - 1, 0), at.max() + 2) for at in wins.nonzero())
+        near, lead = winners[rows, columns], leads[rows, columns]
+        # Leave out the other classes, and the neurons whose borders are already drawn.
+        is_left_out = (owners[rows, columns] != owners[wins][0]) | (near < neuron)
+        heights = np.ma.masked_array(np.where(near == neuron, lead, -lead), is_left_out)
+        lines += contour_generator(x[columns], y[rows], heights).lines(0)
+    return lines

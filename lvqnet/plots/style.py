@@ -1,13 +1,15 @@
-"""One colour and one marker for each class, in every picture, on a light or a dark style."""
+"""What all pictures share: their figures, and a colour and a marker for each class."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb, to_rgba
-from matplotlib.typing import ColorType
+from matplotlib.patheffects import withStroke
 
 from .. import checks
 from ..core.layers import NO_CLASS
@@ -17,7 +19,7 @@ from ..core.layers import NO_CLASS
 _COLOURS = ["#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#92dadd"]
 _COLOURS += ["#a96b59", "#e76300", "#b9ac70", "#94a4a2", "#717581"]
 _MARKERS = "os^DvP<>phX"
-_OUR_FIGURE = "lvqnet"
+OUR_FIGURE = "lvqnet"  # the gid of a figure that was made here, and so may be resized
 
 
 def paper() -> str:
@@ -28,25 +30,15 @@ def paper() -> str:
     return "#000000" if sum(to_rgb(rcParams["text.color"])) > 1.5 else "#ffffff"
 
 
-def _on_paper(paint: ColorType, strength: float) -> str:
-    pairs = zip(to_rgb(paper()), to_rgb(paint), strict=True)
-    red, green, blue = (under * (1 - strength) + over * strength for under, over in pairs)
-    return to_hex((red, green, blue))
-
-
-def ink(strength: float = 1) -> str:
-    """Return the colour of the style's text, fading into the background as `strength` nears 0."""
-    return _on_paper(rcParams["text.color"], strength)
+def ink(strength: float = 1, paint: str | None = None) -> str:
+    """Return a paint, by default the text's. It fades into the background as `strength` nears 0."""
+    under, over = np.array([to_rgb(paper()), to_rgb(paint or rcParams["text.color"])])
+    return to_hex(tuple(under * (1 - strength) + over * strength))
 
 
 def colour(k: int) -> str:
     """Return the colour of class k."""
     return paper() if k == NO_CLASS else _COLOURS[(k - 1) % len(_COLOURS)]
-
-
-def tint(k: int) -> str:
-    """Return a faint version of the colour, for backgrounds."""
-    return _on_paper(colour(k), 0.25)
 
 
 def marker(k: int) -> str:
@@ -67,6 +59,11 @@ def ring(size: float = 420) -> dict[str, Any]:
     return {"facecolors": "none", "edgecolors": ink(), "linewidths": 1.8, **place}
 
 
+def halo(width: float) -> list[Any]:
+    """Return the path effects that keep a mark clear of what lies under it."""
+    return [withStroke(linewidth=width, foreground=paper())]
+
+
 def em() -> float:
     """Return the size of the style's text, in points."""
     return float(rcParams["font.size"])
@@ -80,25 +77,26 @@ def zoom() -> float:
 def axes(ax: Axes | None, width: float = 6.8, height: float = 4.8) -> Axes:
     """Return the Axes to draw on: the one given, or that of a new figure of about these inches."""
     if ax is None:
-        return new_axes(1, 1, width, height)[0]
+        return panels(None, 1, width, height)[0]
     if not isinstance(ax, Axes):
         raise TypeError(f"ax must be one Matplotlib Axes, got {checks.brief(ax)}")
     return ax
 
 
-def new_axes(count: int, columns: int, width: float, height: float) -> list[Axes]:
-    """Return the Axes of a new figure."""
+def panels(ax: Axes | Sequence[Axes] | None, count: int, width: float, height: float) -> list[Axes]:
+    """Return an Axes for each of several sets: those given, or new ones of about these inches."""
+    if ax is not None:
+        given = [axes(one) for one in np.ravel(np.array(ax, object))]
+        if len(given) != count:
+            raise ValueError(f"ax must hold {count} Axes, one for each set, got {len(given)}")
+        return given
+    columns = 3 if count in (3, 5, 6) else min(count, 2)
     rows = math.ceil(count / columns)
     size = columns * width * zoom(), rows * height * zoom()
-    figure = plt.figure(figsize=size, layout="constrained", gid=_OUR_FIGURE)
+    figure = plt.figure(figsize=size, layout="constrained", gid=OUR_FIGURE)
     return [figure.add_subplot(rows, columns, n + 1) for n in range(count)]
 
 
-def is_ours(ax: Axes) -> bool:
-    """Whether the figure was made here, and so may be resized."""
-    return ax.figure.get_gid() == _OUR_FIGURE
-
-
 def inches(ems: float) -> float:
-    """Return the length to ask of `axes` or `new_axes`, for this many times the font's size."""
+    """Return the length to ask of `axes` or `panels`, for this many times the font's size."""
     return ems * em() / 72 / zoom()

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import base64
 import io
-import json
 import math
 import uuid
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.patches import FancyArrowPatch
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -24,17 +26,27 @@ from .. import checks, engine
 from ..core import loop
 from ..core.arrays import Floats, Ints
 from ..core.layers import Layers
+from ..core.rules import Rule, contest
+from ..plots import style
+from ..plots.diagram import view
+from ..plots.lettering import key, plain, shortened
 from ..plots.numbering import checked_first
+from ..plots.plane import Plane
+from ..plots.regions import Overlay
+from ..plots.shading import shade
 from ..random.stream import Seed, stream_for
 from ..toolbox.data import Labelled, labelled
-from ..toolbox.network import Network, refuse_metric
+from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, unscaled, with_layers
 from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
-from .scene import Moment, Scene
-from .stepping import Step, describe
+from .stepping import Step, describe, why_nothing_moves
+from .writer import class_name
 
 _FIRST_EPOCHS_SHARE = 2 / 3  # of the frames: that is when the neurons travel
 _MOST_SKIPPED = 100  # updates that move nothing, in search of one that does
+_SHORTEST_ARROW = 0.1  # of the plane's size
+_LONGEST_ARROW = 0.8  # of the way to the sample, for one that is lengthened
+_FARTHEST = 100  # times the plane's size
 
 # Matplotlib's own player fetches its icons from the web.
 _PLAYER = Template("""<div id="$name">
@@ -52,8 +64,16 @@ _PLAYER = Template("""<div id="$name">
   button.onclick = () => play(!playing);
   setInterval(() => {
     if (playing) { slider.value = (+slider.value + 1) % frames.length; show(); }
-  }, $interval);
+  }, $ms);
 }</script>""")
+
+
+class Moment(NamedTuple):
+    """Weights to draw, with the update that is about to change them, or else a caption."""
+
+    W21: Floats
+    step: Step | None
+    caption: str = ""
 
 
 class TrainingAnimation(FuncAnimation):
@@ -62,9 +82,20 @@ class TrainingAnimation(FuncAnimation):
     def __init__(
         self, trainer: Trainer, data: Labelled, frames: int, interval: int, first: int
     ) -> None:
-        self.moments, self._milliseconds = moments_of(trainer, frames), interval
-        self._scene = Scene(trainer.net, data, self.moments, first)
-        self.figure = self._scene.figure
+        net, self.moments = trainer.net, moments_of(trainer, frames)
+        self._net, self._data, self._first = net, data._replace(P=data.P.copy()), first
+        self._rule, self._milliseconds = rule_of(net), interval
+        prototypes = (unscaled(net, moment.W21.T).T for moment in self.moments)
+        self._plane = Plane(data.P, data.S2, *prototypes, net=net)  # the same for every frame
+        size = 11.5 * style.zoom(), 5.2 * style.zoom()
+        layout = ConstrainedLayoutEngine(rect=(0, 0.02, 1, 0.98))  # a square plane needs the slack
+        self.figure = plt.figure(figsize=size, dpi=80, layout=layout)
+        self._diagram, self._ax = self.figure.subplots(1, 2, width_ratios=[5, 4])
+
+        # Lay the figure out once, for the fullest legend, or the axes would jump between frames.
+        self.draw_frame(-1)
+        self.figure.draw_without_rendering()
+        self.figure.set_layout_engine("none")
         if "inline" in matplotlib.get_backend():
             plt.close(self.figure)  # or the notebook shows a still picture as well
         super().__init__(self.figure, self.draw_frame, len(self.moments), interval=interval)
@@ -77,25 +108,77 @@ class TrainingAnimation(FuncAnimation):
 
     def draw_frame(self, frame: int) -> list[Artist]:
         """Show `self.moments[frame]` in `self.figure`."""
-        return [self._scene.draw(self.moments[frame])]
+        W21, step, caption = self.moments[frame]
+        net = with_layers(self._net, replace(layers_of(self._net), W21=W21))
+        self._diagram.clear()
+        self._ax.clear()
+        sample = None if step is None else self._data.P[:, step.sample]
+        view(net, sample, first=self._first, ax=self._diagram)
+        overlay = Overlay(self._ax, self._plane)
+        ring = key("this step's\nsample", marker="o", ms=13, mew=1.8, mfc="none", mec=style.ink())
+        overlay.keys = [*shade(self._ax, self._plane, net, 200, self._rule.has_window), ring]
+        # Whether a neuron stays idle is known only at the end.
+        overlay.draw_network(net, self._data, self._first, idle=step is None)
+        if step is not None:
+            caption = self._caption(net, step, self._draw_step(step))
+        return [self.figure.suptitle(caption, **plain(caption))]
+
+    @np.errstate(all="ignore")
+    def _draw_step(self, step: Step) -> int:
+        """Ring the sample and draw an arrow for each move. Return how much they are lengthened."""
+        ax, plane, owners = self._ax, self._plane, self._net.neuronClasses
+        [sample] = plane.points(self._data.P[:, [step.sample]], np.array([step.target])).T
+        ax.scatter(*sample, gid="sample", **style.ring())
+        before, after = (unscaled(self._net, W21.T) for W21 in (step.W21_before, step.W21))
+        tails, heads = plane.points(before, owners).T, plane.points(after, owners).T
+        places = plane.places(np.stack([tails, heads]))
+        # Matplotlib would work out every dot of a line to a neuron that has run away.
+        moved = step.dW21.any(axis=1) & (np.abs(places) < _FARTHEST).all(axis=(0, 2))
+        longest, stretch = np.hypot(*(places[1] - places[0])[moved].T).max(initial=0), 1
+        if longest > 1e-9:
+            rate = (np.linalg.norm(step.dW21, axis=1) / step.distances)[moved].max()
+            stretch = max(1, int(min(_SHORTEST_ARROW / longest, _LONGEST_ARROW / rate)))
+
+        for k in np.flatnonzero(moved):
+            ax.plot(*np.transpose([tails[k], sample]), ":", color=style.ink(), linewidth=1)
+            arrow = FancyArrowPatch(
+                tuple(tails[k]), tuple(tails[k] + stretch * (heads[k] - tails[k])),
+                arrowstyle="-|>", mutation_scale=15, shrinkA=0, shrinkB=0, color=style.ink(),
+                linewidth=1.8, path_effects=style.halo(4), zorder=8, gid=f"move {k}",
+            )  # fmt: skip
+            ax.add_artist(arrow)
+        return stretch
+
+    @np.errstate(all="ignore")
+    def _caption(self, net: Network, step: Step, stretch: int) -> str:
+        def neurons(moved: list[int]) -> str:
+            return f"{len(moved)} neurons" if moved[1:] else f"neuron {moved[0] + self._first}"
+
+        rule, moves = self._rule, [("pulls", step.pulled), ("pushes", step.pushed)]
+        action = " and ".join(f"{verb} {neurons(moved)}" for verb, moved in moves if moved)
+        note = f"Arrows are {stretch:,} times their length." if stretch > 1 else " "
+        if not step.dW21.any():
+            given = layers_of(net), step.p, step.target
+            c = contest(rule.contenders, *given) if isinstance(rule, Rule) else None
+            note = f"Nothing moves, because {why_nothing_moves(rule, c, step.lr)}."
+            if rule.has_window and step.runner_up is not None:
+                action = f"is nearest to {neurons([step.winner])}, then {neurons([step.runner_up])}"
+        [name] = shortened([class_name(net.classNames, step.target)], 1)
+        sample = f"sample {step.sample + self._first} (class {name})"
+        return f"Epoch {step.epoch}: {sample} {action or 'pulls and pushes nothing'}\n{note}"
 
     def _picture(self, frame: int, dpi: float | None) -> str:
         self.draw_frame(frame)
         self.figure.savefig(full := io.BytesIO(), format="png", dpi=dpi or "figure")
         # A palette makes a frame far smaller, and a notebook stores every frame.
-        Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(
-            small := io.BytesIO(), "png"
-        )
+        picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+        picture.save(small := io.BytesIO(), "png")
         return base64.b64encode(small.getvalue()).decode()
 
     def _player(self, interval: float, dpi: float | None = None) -> str:
         pictures = [self._picture(frame, dpi) for frame in range(len(self.moments))]
-        return _PLAYER.substitute(
-            name=f"lvqnet-{uuid.uuid4().hex}",
-            first=pictures[0],
-            frames=json.dumps(pictures),
-            interval=round(interval),
-        )
+        name = f"lvqnet-{uuid.uuid4().hex}"
+        return _PLAYER.substitute(name=name, first=pictures[0], frames=pictures, ms=round(interval))
 
     def _repr_html_(self) -> str:
         return self._player(self._milliseconds)
@@ -165,6 +248,9 @@ def animate(
     interval, first = checks.whole("interval", interval, 1), checked_first(first)
     data = labelled(P, T, net)
     return TrainingAnimation(Trainer(net, data, stream_for(rng)), data, frames, interval, first)
+
+
+# Which moments of a run are shown
 
 
 def moments_of(trainer: Trainer, most: int) -> list[Moment]:

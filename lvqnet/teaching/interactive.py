@@ -26,6 +26,7 @@ from .lessons import LIMITS, Lesson, own_lesson, ready_lessons
 _FOLDER = Path(__file__).with_name("page")
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+\.js)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|function) (\w+))", re.MULTILINE)
+_STYLESHEET = re.compile(r'<link rel="stylesheet" href="(\S+)" />')
 _GIVEN = '<script id="given" type="application/json">'
 
 
@@ -107,15 +108,13 @@ def playground(
     if any(argument is not None for argument in (net, P, T, title, note)):
         lessons.insert(0, own_lesson(net, P, T, title, note))
     content = WEB_PAGE.added_to(_page(lessons).encode())
-    if path is None and _in_notebook():
+    if path is not None:
+        write_file(target := as_path(path), content, overwrite, WEB_PAGE)
+    elif _in_notebook():
         return Playground(content.decode())
-
-    if path is None:
-        target = Path(tempfile.mkdtemp(prefix="lvqnet-"), "playground.html")
     else:
-        target = as_path(path)
-    write_file(target, content, overwrite, WEB_PAGE)
-    if path is None:
+        target = Path(tempfile.mkdtemp(prefix="lvqnet-"), "playground.html")
+        target.write_bytes(content)
         print(f"The playground is in {target}", flush=True)
         if not webbrowser.open(target.as_uri()):
             print("No browser could be opened here. Open that file in one, on any computer.")
@@ -192,11 +191,7 @@ def has_javascript(rule: str) -> bool:
 
 def _page(lessons: list[Lesson]) -> str:
     """Join the template, styles, modules and data. page/types.d.ts lists the data's fields."""
-    html = re.sub(
-        r'<link rel="stylesheet" href="(\S+)" />',
-        lambda link: f"<style>\n{_read(link[1])}</style>",
-        _read("index.html"),
-    )
+    html = _STYLESHEET.sub(lambda link: f"<style>\n{_read(link[1])}</style>", _read("index.html"))
     html = html.replace(' src="main.js">', f">\n{script('main.js')}")
     # A browser keeps work under this id, so the work returns only to the same lessons.
     page_id = hashlib.sha256(json.dumps(lessons).encode()).hexdigest()[:16]

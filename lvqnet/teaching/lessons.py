@@ -35,50 +35,41 @@ def own_lesson(
     for name, text in [("title", title), ("note", note)]:
         if not isinstance(text, str | None):
             raise TypeError(f"{name} must be text, got {checks.brief(text)}")
+    if (P is None) != (T is None) and not isinstance(P, Table):
+        only = "P" if T is None else "T"
+        raise ValueError(f"playground needs both P and T or neither, got only {only}")
     if P is not None:
-        lesson = _lesson_on_data(net, P, T)
-    elif T is not None:
-        raise ValueError("playground needs both P and T or neither, got only T")
+        data = labelled(P, T, net)
+        net = lvqnet(2 * data.S2, 0.1) if net is None else net
+        _require_within_limits(len(data.P), len(data.targets), net.hiddenSize, data.S2)
+        net = scaled_for(ready_for(net, data), data)
+        net = placed(net, data, stream_for(0)) if net.waiting else net
+        lesson = _lesson("", _HINT, net, scaled(net, data.P), data.targets)
+    elif net is None:
+        lesson = _blank_lesson()
+    elif not net.configured or (net.processFcn and not net.processSettings):
+        lacking = "scaling" if net.configured else "weights"
+        raise ValueError(f"net has no {lacking} yet, so it needs data: call playground(net, P, T)")
     else:
-        lesson = _blank_lesson() if net is None else _lesson_without_data(net)
+        _require_within_limits(net.W21.shape[1], 0, net.hiddenSize, layers_of(net).S2)
+        lesson = _lesson("", _HINT, net, *_NO_SAMPLES)
     return lesson | {"title": title or "Lesson", "note": lesson["note"] if note is None else note}
 
 
-def _lesson_on_data(net: Network | None, P: ArrayLike | Table, T: ArrayLike | None) -> Lesson:
-    if T is None and not isinstance(P, Table):
-        raise ValueError("playground needs both P and T or neither, got only P")
-    data = labelled(P, T, net)
-    _require_within_limits(len(data.P), samples=len(data.targets), classes=data.S2)
-    net = lvqnet(2 * data.S2, 0.1) if net is None else net
-    _require_within_limits(neurons=net.hiddenSize)
-    net = scaled_for(ready_for(net, data), data)
-    if net.waiting:
-        net = placed(net, data, stream_for(0))
-    return _lesson("Lesson", _HINT, net, scaled(net, data.P), data.targets)
-
-
-def _lesson_without_data(net: Network) -> Lesson:
-    if not net.configured or (net.processFcn and not net.processSettings):
-        lacking = "scaling" if net.configured else "weights"
-        raise ValueError(f"net has no {lacking} yet, so it needs data: call playground(net, P, T)")
-    _require_within_limits(net.W21.shape[1], neurons=net.hiddenSize, classes=layers_of(net).S2)
-    return _lesson("Lesson", _HINT, net, *_NO_SAMPLES)
-
-
-def _require_within_limits(inputs: int = 2, **counts: int) -> None:
+def _require_within_limits(inputs: int, samples: int, neurons: int, classes: int) -> None:
     if inputs != 2:
         raise ValueError(
             f"the playground is a plane, so net and P must have 2 inputs, got {inputs}. "
             "Choose two rows of P, or use animate(net, P, T), which takes any number."
         )
-    for what, count in counts.items():
+    for what, count in [("samples", samples), ("classes", classes), ("neurons", neurons)]:
         if count > LIMITS[what]:
             raise ValueError(f"the playground shows at most {LIMITS[what]} {what}, got {count}")
 
 
 def _lesson(title: str, note: str, net: Network, P: Floats, classes: Ints) -> Lesson:
     """Return a lesson as the page reads it. P lies in the space of W21, so it is scaled already."""
-    layers, decay = layers_of(net), net.trainParam.decay
+    layers, scaling, decay = layers_of(net), net.processSettings, net.trainParam.decay
     points = np.column_stack([P, layers.W21.T])
     span, largest = np.ptp(points / 2, axis=1).max() * 2, np.abs(points).max()
     if largest > 1e100 or 0 < span < max(1e-100, _SMALLEST_SPAN * largest):
@@ -93,7 +84,7 @@ def _lesson(title: str, note: str, net: Network, P: Floats, classes: Ints) -> Le
         "note": note,
         "classNames": net.classNames,
         "inputNames": net.inputNames,
-        "scaling": _scaling_of(net),
+        "scaling": scaling and {"name": scaling.name, "terms": np.hstack(scaling.terms()).tolist()},
         "classCount": layers.S2,
         "samples": [{"at": at, "label": label} for at, label in samples],
         "neurons": [{"at": at, "label": label, "state": state} for at, label, state in neurons],
@@ -102,13 +93,6 @@ def _lesson(title: str, note: str, net: Network, P: Floats, classes: Ints) -> Le
         "decay": 1 if decay == "none" else decay,
         "order": "turn" if net.trainFcn == "trainc" else "random",
     }
-
-
-def _scaling_of(net: Network) -> dict[str, Any] | None:
-    """Return the processing function's name, and xoffset, gain and yoffset for each input."""
-    if net.processSettings is None:
-        return None
-    return {"name": net.processFcn, "terms": np.hstack(net.processSettings.terms()).tolist()}
 
 
 def _network(W21: ArrayLike, classes: list[int], lr: float, rule: str = "learnlv1") -> Network:
