@@ -14,10 +14,10 @@ from .. import checks, engine
 from ..checks import matrices
 from ..checks.names import checked_names, matching_order, row_names
 from ..core.arrays import Floats, Ints
-from ..toolbox.data import Labelled, labelled
+from ..tables.coding import Table
+from ..toolbox.data import Labelled, in_terms_of, labelled
 from ..toolbox.encoding import class_numbers, target_classes, vec2ind
 from ..toolbox.network import Network, layers_of, scaled
-from ..toolbox.table import Table, in_terms_of
 from . import style
 from .lettering import class_key, class_labels, input_labels, key, legend, names_of_rows
 from .numbering import checked_first

@@ -35,9 +35,9 @@ from ..plots.plane import Plane
 from ..plots.regions import Overlay
 from ..plots.shading import shade
 from ..random.stream import Seed, stream_for
+from ..tables.coding import Table
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, unscaled, with_layers
-from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
 from .stepping import Step, describe, why_nothing_moves
 from .writer import class_name

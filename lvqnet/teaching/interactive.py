@@ -19,8 +19,8 @@ from numpy.typing import ArrayLike
 from .. import checks
 from ..core.rules import RULES, Rule
 from ..safe_writing import WEB_PAGE, FilePath, as_path, write_file
+from ..tables.coding import Table
 from ..toolbox.network import Network, as_network, refuse_metric, rule_of
-from ..toolbox.table import Table
 from .lessons import LIMITS, Lesson, own_lesson, ready_lessons
 
 _FOLDER = Path(__file__).with_name("page")

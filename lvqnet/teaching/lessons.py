@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 from .. import checks
 from ..core.arrays import Floats, Ints
 from ..random.stream import stream_for
+from ..tables.coding import Table
 from ..toolbox.building import lvqnet, placed, ready_for, scaled_for
 from ..toolbox.data import labelled
 from ..toolbox.datasets import iris_dataset
 from ..toolbox.encoding import ind2vec
 from ..toolbox.network import Network, layers_of, scaled
 from ..toolbox.ranges import at_middle, minmax
-from ..toolbox.table import Table
 
 Lesson: TypeAlias = dict[str, Any]  # page/types.d.ts gives its fields
 

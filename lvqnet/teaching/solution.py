@@ -12,11 +12,11 @@ from .. import checks
 from ..core.arrays import Ints
 from ..core.rules import Rule
 from ..random.stream import stream_for
+from ..tables.coding import Table
 from ..text.layout import counted
 from ..toolbox.building import ready_for, scaled_for
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, with_layers
-from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
 from .narration import docstring, statement, tell
 from .rounding import ByHand

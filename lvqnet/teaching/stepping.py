@@ -14,10 +14,10 @@ from ..core.arrays import Floats
 from ..core.layers import NO_CLASS
 from ..core.rules import RIGHT_AND_WRONG, Contest, Rule, in_window
 from ..random.stream import Seed, stream_for
+from ..tables.coding import Table
 from ..toolbox.data import labelled
 from ..toolbox.network import Network, refuse_metric
 from ..toolbox.own_rule import OwnRule
-from ..toolbox.table import Table
 from ..toolbox.trainer import Trainer
 
 
