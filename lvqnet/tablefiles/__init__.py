@@ -1,6 +1,6 @@
 """Files of tables: opening them, and writing them again with the network's answers.
 
 `formats` opens a file as numbered rows, with `text` and `workbooks`. `layout` finds the header
-among the first rows. `file_table` then has pandas read the body, and gives the raw columns that
-`lvqnet.tables` codes. `reading` holds `read_table`.
+among the first rows. `file_table` then gives the raw columns that `lvqnet.tables` codes: from
+pandas where every row is a plain sample, and else row by row. `reading` holds `read_table`.
 """

@@ -91,7 +91,7 @@ class FileTable(RawTable):
         if not (wanted := [*wanted]):
             return {}
         numeric = {k for k in wanted if k not in text and not self._is_text[k]}
-        found = self._by_pandas(wanted, numeric) or self._by_rows(wanted, numeric)
+        found: dict[int, Any] = self._by_pandas(wanted, numeric) or self._by_rows(wanted, numeric)
         if has_more := [k for k in numeric if np.count_nonzero(np.isinf(found[k]))]:
             found |= self._by_rows(has_more, ())
         first = found[wanted[0]]

@@ -137,7 +137,7 @@ class Notation(NamedTuple):
             # Python would read 1_000, and would take the point in 1.500 for a decimal point.
             if "_" not in joined and (self.mark == "." or "." not in joined):
                 with suppress(ValueError, OverflowError):
-                    spelled = map(_GAP_TO_NAN.get, ordinary, ordinary)
+                    spelled: Any = map(_GAP_TO_NAN.get, ordinary, ordinary)
                     return np.fromiter(map(float, spelled), np.float64, len(values))
         return np.array([self.number(as_cell(value)) for value in values])
 
