@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,16 @@ class Workbook:
         # The libraries get the content, since they would trust the suffix of a name.
         self._path, self._content = path, path.read_bytes()
         self._is_old = self._content.startswith(_OLD_EXCEL)
+        self._has_calamine = bool(find_spec("python_calamine"))  # one platform has no wheel of it
         with self._library():
             if self._is_old:
                 import xlrd
 
                 self._book: Any = xlrd.open_workbook(None, io.StringIO(), 0, False, self._content)
                 shown = {sheet.name: not sheet.visibility for sheet in self._book.sheets()}
+            elif not self._has_calamine:
+                self._book = self._by_openpyxl(data_only=True)
+                shown = {sheet.title: sheet.sheet_state == "visible" for sheet in self._book}
             else:
                 import python_calamine as calamine
 
@@ -50,8 +55,11 @@ class Workbook:
             if self._is_old:
                 rows = self._book.sheet_by_name(name).get_rows()
                 return [[self._old_value(cell) for cell in row] for row in rows]
-            sheet = self._book.get_sheet_by_name(name)
-            values: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+            if self._has_calamine:
+                sheet = self._book.get_sheet_by_name(name)
+                values: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+            else:
+                values = [["" if x is None else x for x in row] for row in self._book[name].values]
             with zipfile.ZipFile(io.BytesIO(self._content)) as archive:
                 sheets = (archive.read(n) for n in archive.namelist() if "worksheets/" in n)
                 self.has_formulas = any(b"<f" in x and _BARE_FORMULA.search(x) for x in sheets)
@@ -69,10 +77,13 @@ class Workbook:
             return bool(cell.value)
         return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
 
-    def _put_in_formulas(self, name: str, values: list[list[Any]]) -> None:
+    def _by_openpyxl(self, data_only: bool) -> Any:
         import openpyxl
 
-        for row in openpyxl.load_workbook(io.BytesIO(self._content), read_only=True)[name].rows:
+        return openpyxl.load_workbook(io.BytesIO(self._content), True, data_only=data_only)
+
+    def _put_in_formulas(self, name: str, values: list[list[Any]]) -> None:
+        for row in self._by_openpyxl(data_only=False)[name].rows:
             for cell in (cell for cell in row if cell.data_type == "f"):
                 values += [[] for _ in range(cell.row - len(values))]
                 cells = values[cell.row - 1]

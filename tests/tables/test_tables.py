@@ -489,3 +489,9 @@ def test_every_number_keeps_its_bits(delimiter, mark, note, recwarn):
 def test_other_delimiters_within_cells(cell):
     text = "note," + CLEAN.replace("/", f"/{cell},", 3)
     assert_flowers(read(text, ignore="note"))
+
+
+def test_a_workbook_without_calamine(monkeypatch):
+    monkeypatch.setattr(workbooks, "find_spec", lambda _: None)
+    rows = [[*NAMES, "kind"], [1.5, 2.25, "rose"], [3.5, "4", "tulip"], [1.25, 2, "rose"]]
+    assert_flowers(read_table(workbook(a=[["Survey"], [], *([None, *row] for row in rows)])))
