@@ -19,8 +19,7 @@ from ..checks.names import checked_names
 from ..core.arrays import Floats, Ints
 from ..plots import style
 from ..plots.confusion_matrix import draw_counts
-from ..plots.legends import class_key, key, legend
-from ..plots.lettering import class_labels
+from ..plots.lettering import class_key, class_labels, key, legend
 from ..toolbox.encoding import target_classes
 from ..toolbox.record import TrainingRecord
 from .results import counts_and_order, label_vector
