@@ -1,18 +1,28 @@
-"""`lvqnet sweep`: cross-validate every combination of some settings, and rank them."""
+"""`lvqnet sweep`: cross-validate every combination of some settings, with a process a core."""
 
 import math
+import multiprocessing
+import os
+import signal
+import sys
+import threading
 from argparse import ArgumentParser, Namespace
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from contextlib import closing, suppress
 from itertools import product
 from typing import Any
 
+from ..engine.threads import thread_limit
+from ..evaluation.crossvalidation import CrossValidation, Trial
+from ..evaluation.report import Report
 from ..text.layout import counted
+from ..text.progress import ProgressBar
 from ..toolbox.data import Labelled
-from . import checking, inputs, models, ranking
+from . import models, ranking
 from .console import INTERRUPTED, say, tell
-from .destinations import Destinations
 from .models import FITLVQ, SETTINGS, Classic, Model
-from .outputs import add_overwrite
-from .workers import cross_validate_all
+from .outputs import Destinations
+from .training import Check, add_shared_options, say_report
 
 _MOST_COMBINATIONS = 1000
 _MOST_WORK = 1e14  # weights that training reads, which takes a core about a day
@@ -21,22 +31,18 @@ _ADVICE = "For a larger search, use scikit-learn and Dask, as examples/how_many_
 
 
 def declare_sweep(parser: ArgumentParser) -> None:
-    inputs.add_training_arguments(parser)
+    add_shared_options(parser)
     add = parser.add_argument
     add(
         "-o", "--output", metavar="NET.mat", help="save the best, trained on all but a --test share"
     )
     add("--results", metavar="CSV", help="write a row for each combination")
-    add("--plot", metavar="PNG", help="draw the accuracies: .png, .pdf or .svg")
-    inputs.add_test_arguments(parser)
-    checking.add_check_options(parser)
-    add_overwrite(parser)
     models.add_model_options(parser, nargs="+", action="extend")
 
 
 def run_sweep(arguments: Namespace) -> int:
     # Whatever can be refused is refused before the first fit.
-    destinations, check = Destinations(arguments), checking.Check(arguments)
+    destinations, check = Destinations(arguments), Check(arguments)
     folds, grid = check.folds(), _grid(arguments, check.data)
     _refuse_days_of_work(grid, check.data, folds.count)
 
@@ -66,12 +72,12 @@ def run_sweep(arguments: Namespace) -> int:
     if check.test or destinations.network:
         net, _ = best.model.fit(check.data, check.seed)
         if destinations.network:
-            destinations.write_network(net, check)
+            destinations.write_network(net, check.trained_on, bool(check.test))
     if check.test:
         report = check.report_on_test(net)
     else:
         report = folds.with_ungrouped(best.report, best.model.fit)
-    checking.say_report(report, arguments.balanced)
+    say_report(report, arguments.balanced)
     return 0
 
 
@@ -111,3 +117,64 @@ def _refuse_days_of_work(grid: list[Model], data: Labelled, folds: int) -> None:
             "this sweep could take days. Give fewer values, or lower --epochs, --neurons or "
             f"--folds. {_ADVICE}"
         )
+
+
+# A forked worker need not import everything again, but forking is only safe on Linux.
+_START = "fork" if sys.platform == "linux" else "spawn"
+_MOST_WORKERS = 61  # Windows allows no more
+
+_folds: CrossValidation  # a worker gets the samples once, and not with each trial
+
+
+def cross_validate_all(grid: list[Model], folds: CrossValidation) -> dict[Model, Report]:
+    """Return each model's report. After Ctrl-C, return those of the models that are done.
+
+    Every trial starts from the same seed, so the results do not depend on who does which.
+    """
+    count = min(thread_limit(), len(grid) * folds.count, _MOST_WORKERS)
+    context = multiprocessing.get_context(_START)
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(count, context, _start_worker, (folds,))
+    trials: dict[Model, list[Future[Trial]]] = {}
+    try:
+        with suppress(KeyboardInterrupt):
+            for model in grid:
+                trials[model] = [pool.submit(_trial, model, fold) for fold in range(folds.count)]
+            _wait_for([trial for each in trials.values() for trial in each])
+        return {
+            model: folds.report([trial.result() for trial in each])
+            for model, each in trials.items()
+            if all(trial.done() and not trial.exception() for trial in each)
+        }
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()  # the pool itself would wait for the trials under way
+        pool.shutdown()
+
+
+def _wait_for(trials: list[Future[Trial]]) -> None:
+    with closing(ProgressBar("sweep", len(trials), "fit")) as bar:
+        for done, trial in enumerate(as_completed(trials), 1):
+            trial.result()  # raises a worker's error at once
+            bar.show(done)
+
+
+def _start_worker(folds: CrossValidation) -> None:
+    global _folds
+    _folds = folds
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent deals with Ctrl-C
+    os.environ["OMP_NUM_THREADS"] = "1"  # the other cores have workers of their own
+    sys.stderr = open(os.devnull, "w")  # noqa: SIM115  (so that only the parent shows a bar)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would otherwise wait for work for ever."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _trial(model: Model, fold: int) -> Trial:
+    return _folds.trial(model.fit, fold)

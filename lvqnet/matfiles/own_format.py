@@ -26,7 +26,7 @@ from ..toolbox.network import (
     with_temperature,
 )
 from ..toolbox.own_rule import OwnRule, find_rule
-from ..toolbox.record import STOP_REASONS, TrainingRecord
+from ..toolbox.record import STOP_REASONS, STORED, TrainingRecord
 from ..toolbox.scaling import Scaling, as_scaling
 from ..toolbox.settings import IGNORED
 
@@ -74,7 +74,7 @@ def to_struct(net: Network) -> Any:
             "processSettings": net.processSettings and _scaling_fields(net.processSettings),
             "trainParam": net.trainParam,
             "divideParam": net.divideParam,
-            "tr": tr and {"epoch": tr.epoch, "num_epochs": tr.num_epochs, **vars(tr)},
+            "tr": tr and {name: getattr(tr, name) for name in ("epoch", "num_epochs", *STORED)},
         }
     )
 

@@ -32,10 +32,11 @@ from .paths import MatlabPaths
 from .ranges import at_middle
 from .record import TrainingRecord
 from .scaling import PROCESS_FCNS, Scaling
-from .summary import rows_of_layers
-from .training_settings import TrainingSettings
+from .settings import TrainingSettings
 
 Result = TypeVar("Result")
+
+_METRICS = {1: "a weight for each input", 2: "one matrix", 3: "a matrix for each class"}
 
 
 class Network(TrainingSettings, MatlabPaths):
@@ -303,7 +304,7 @@ def _summary(net: Network) -> tuple[str, list[tuple[str, str]]]:
     title, rows = f"LVQ network with {S1} neurons, not yet sized by train or configure", []
     if net.configured:
         title = f"LVQ network {R}-{S1}-{S2}"
-        rows = rows_of_layers(net._layers, net.inputNames, net.classNames)
+        rows = _rows_of_layers(net._layers, net.inputNames, net.classNames)
     if net.processFcn:
         rows.insert(1, ("scaling", net.processFcn + ", not yet learned" * (net._scaling is None)))
     if net.metric is None:  # else the network does not train, so its settings mean nothing
@@ -312,6 +313,27 @@ def _summary(net: Network) -> tuple[str, list[tuple[str, str]]]:
         best = f"best epoch {tr.best_epoch}, perf {tr.best_perf:.4g}"
         rows.append(("record", f"{tr.num_epochs} epochs, stop={tr.stop!r}; {best}"))
     return title, rows
+
+
+def _rows_of_layers(
+    layers: Layers, inputNames: list[str] | None, classNames: list[str] | None
+) -> list[tuple[str, str]]:
+    """Return a label and a text for each layer, and for a learned distance."""
+    (S1, R), S2, metric = layers.W21.shape, layers.S2, layers.metric
+    classless, *counts = np.bincount(layers.classes, minlength=S2 + 1).tolist()
+    if classNames:
+        counts = [f"{n} for {name!r}" for name, n in zip(classNames, counts, strict=False)]
+    shares = checks.listed(counts) + (f"; {classless} with no class" if classless else "")
+    Hv = "negdist(W21, p)" if metric is None else "-|omega (p - w)|"
+    rows = [
+        ("input", f"{R} x 1" + (f": {checks.listed(inputNames)}" if inputNames else "")),
+        ("competitive", f"compet({Hv}); W21 is {S1} x {R}"),
+        ("output", f"W32 is {S2} x {S1}; neurons a class: {shares}"),
+    ]
+    if metric:
+        calibrated = "" if metric.temperature is None else "; calibrated"
+        rows.append(("distance", f"learned: {_METRICS[metric.omega.ndim]}{calibrated}"))
+    return rows
 
 
 def checked_layers(W21: Any, W32: Any) -> Layers:

@@ -110,3 +110,7 @@ class TrainingRecord:
             f"TrainingRecord(num_epochs={self.num_epochs}, stop={self.stop!r}, "
             f"best_epoch={self.best_epoch}, best_perf={self.best_perf:.4g})"
         )
+
+
+# What a saved file and a script's struct hold
+STORED = tuple(field.name for field in fields(TrainingRecord) if field.name != "ran_away")

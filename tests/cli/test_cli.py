@@ -169,4 +169,4 @@ def test_a_command_imports_only_what_it_needs():
     script = "import sys, lvqnet.cli as p; p.parse(['sweep', 'a.csv']); print(*sys.modules)"
     modules = set(output_of("-c", script).split())
     assert "lvqnet.cli.sweeping" in modules
-    assert not modules & {"lvqnet.cli.training", "matplotlib", "numba", "scipy"}
+    assert not modules & {"lvqnet.cli.simulating", "matplotlib", "numba", "scipy"}

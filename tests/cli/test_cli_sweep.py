@@ -13,7 +13,7 @@ from command_support import accuracy_in, run, write_noise
 from support import ROOT, with_settings
 
 from lvqnet import crossvalidate, load, lvqnet, read_table, train
-from lvqnet.cli import figures, models, workers
+from lvqnet.cli import figures, models, sweeping
 
 
 @pytest.fixture(autouse=True)
@@ -64,7 +64,7 @@ def test_the_table_does_not_depend_on_the_cores_or_on_how_workers_start(monkeypa
     command = "sweep iris.csv --rule fitlvq learnlv1+learnlv2 --epochs 1 2 --folds 2"
     expected = run(command).out
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    monkeypatch.setattr(workers, "_START", "spawn")
+    monkeypatch.setattr(sweeping, "_START", "spawn")
     assert run(command).out == expected
 
 
@@ -91,7 +91,7 @@ def test_ctrl_c_keeps_the_rows_that_are_done(monkeypatch):
         wait(trials[:2])
         signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr(workers, "_wait_for", interrupt_after_one_row)
+    monkeypatch.setattr(sweeping, "_wait_for", interrupt_after_one_row)
     write_noise("noise.csv", Q=100)
     before = multiprocessing.active_children()
     grid = "--neurons 2 --epochs 1 10000000 20000000 --folds 2"
