@@ -99,7 +99,8 @@ def _draw(ax: Axes, cm: Ints, labels: list[str], title: str, cell: float) -> Non
     step = 1 if S2 <= _MOST_WITH_COUNTS else math.ceil(S2 / 20)
     columns = {k: labels[k - 1] for k in range(1, S2 + 1, step)}
     lines = columns | ({rows: "no class"} if rows > S2 else {})
-    font = plain("".join(labels)) | {"size": style.em() * (1 if S2 <= _MOST_WITH_SHARES else 0.8)}
+    font = plain("".join(labels))
+    font["size"] = style.em() * (1 if S2 <= _MOST_WITH_SHARES else 0.8)
     slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     is_wide = widest(list(columns.values())) > (0.8 * cell if S2 > 3 else 4.5)
     ax.set_xticks(list(columns), list(columns.values()), **font, **(slant if is_wide else {}))

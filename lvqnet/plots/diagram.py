@@ -264,8 +264,8 @@ def _width(column: _Column, bold: bool = True) -> float:
 def _dot(ax: Axes, x: float, y: float, k: int, size: float = 0.95, **more: Any) -> None:
     """Draw class k's marker. A `ring` is the gid of one to draw around it."""
     if ring := more.pop("ring", None):
-        ax.scatter(x, y, gid=ring, **style.ring() | {"s": (1.95 * style.em()) ** 2})
-    ax.scatter(x, y, **style.look(k, 0, outlined=True) | {"s": (size * style.em()) ** 2} | more)
+        ax.scatter(x, y, gid=ring, **style.ring(s=(1.95 * style.em()) ** 2))
+    ax.scatter(x, y, **style.look(k, 0, outlined=True, s=(size * style.em()) ** 2, **more))
 
 
 def _spaces(rows: list[int | None]) -> Floats:

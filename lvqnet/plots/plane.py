@@ -3,18 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import scipy.linalg
 import scipy.sparse
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from ..core.arrays import Floats, Ints
 from ..core.distance import Metric, project
 from ..core.layers import Layers
 from ..fitting.relevance import relevance_matrix, relevances
 from ..toolbox.network import Network, layers_of, scaled
+from . import style
 from .lettering import plain
 
 _MOST_FITTED = 1000  # samples that fix the projection
@@ -113,7 +114,7 @@ class Plane:
             if classes and len(classes) <= _MOST_CLASS_TICKS:
                 ax.set_yticks(range(1, len(classes) + 1), classes, **plain("".join(classes)))
             else:
-                ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+                ax.yaxis.set_major_locator(style.whole_ticks())
             ax.set(ylim=self.limits[1])
 
 
@@ -133,6 +134,7 @@ def _strongest_axes(net: Network, centred: Floats) -> tuple[Floats, bool]:
 
     Among directions that are equally strong, those along which the samples spread most are taken.
     """
+    directions: Any
     if net.metric and net.metric.omega.ndim == 1:  # the inputs are its directions: spare R x R
         strengths, directions = relevances(net), scipy.sparse.identity(len(centred), format="csc")
     else:

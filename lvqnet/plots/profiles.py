@@ -226,7 +226,7 @@ def _input_axes(ax: Axes | None, names: list[str] | None, priority: Floats, firs
     if R > _MOST_NAMED and not names:
         ax = style.axes(ax)
         ax.set_xlabel("input")
-        ax.locator_params("x", nbins=10, integer=True, steps=[1, 2, 5, 10])
+        ax.xaxis.set_major_locator(style.whole_ticks())
     else:
         labels = lettering.input_labels(names, R, first)
         longest = widest(sorted(labels, key=len)[-_MOST_NAMED:])

@@ -220,7 +220,7 @@ class Overlay(Artist):
         stands_out = marker is not None and bool(self.markers)  # as prototypes over samples must
         size = 8 if len(classes) >= 1000 else 110 if stands_out else 24 if marker is None else 36
         for k in np.unique(classes).tolist():
-            look = style.look(k, size, outlined=stands_out) | {"marker": marker or style.marker(k)}
+            look = style.look(k, size, outlined=stands_out, marker=marker or style.marker(k))
             if not MarkerStyle(look["marker"]).is_filled():
                 look |= {"edgecolors": None, "linewidths": 2 if stands_out else 1.2}
             self.ax.scatter(*points[:, classes == k], gid=f"samples {k}", **look)

@@ -77,7 +77,7 @@ def plotperform(tr: TrainingRecord, *, label: str | None = None, ax: Axes | None
     # A linear axis that starts just below zero: a logarithmic one would hide a perfect epoch.
     top = ax.dataLim.y1 or 1
     ax.set(xlabel="epoch", ylabel="mean squared error", ylim=(-0.05 * top, 1.08 * top))
-    ax.locator_params("x", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
+    ax.xaxis.set_major_locator(style.whole_ticks("auto"))
     ax.grid(axis="y", color=style.ink(0.12))
     labelled = ax.get_legend_handles_labels()[0]  # the user's own lines too
     curves = [line for line in ax.lines if line.get_gid() in _LINES or line in labelled]

@@ -44,9 +44,9 @@ def shade(ax: Axes, plane: Plane, net: Network, resolution: int, window: bool) -
     _paint(ax, plane, owners, tints, "regions")
 
     leads = _leads(layers, pixels, winners, layers.classes)
-    thick = {"colors": style.ink(0.75), "linewidths": 1.3 * style.zoom(), "zorder": 2}
     for k in np.unique(owners).tolist() if np.ptp(owners) else []:
-        ax.contour(x, y, np.where(owners == k, leads, -leads), [0], **thick).set_gid(f"border {k}")
+        border = ax.contour(x, y, np.where(owners == k, leads, -leads), [0], colors=style.ink(0.75))
+        border.set(linewidth=1.3 * style.zoom(), zorder=2, gid=f"border {k}")
     if np.bincount(layers.classes).max() > 1:
         leads = _leads(layers, pixels, winners, np.arange(len(layers.classes)))
         lines = _thin_borders(x, y, winners, owners, leads)
@@ -115,7 +115,7 @@ def _leads(layers: Layers, pixels: Floats, winners: Ints, groups: Ints) -> Float
         return np.where(is_rival, distances, np.inf).min(axis=0) - distances.min(axis=0)
 
     leads = np.ones(winners.shape)
-    if (beside := ndimage.morphological_gradient(groups[winners], 3) > 0).any():
+    if (beside := ndimage.morphological_gradient(groups[winners], (3, 3)) > 0).any():
         found = _from_distances(seen, pixels[:, beside.ravel()], lead)
         leads[beside] = np.nan_to_num(found).clip(1e-200, 1e200)
     return leads

@@ -10,6 +10,7 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb, to_rgba
 from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
 
 from .. import checks
 from ..core.layers import NO_CLASS
@@ -46,22 +47,27 @@ def marker(k: int) -> str:
     return "8" if k == NO_CLASS else _MARKERS[(k - 1) % len(_MARKERS)]
 
 
-def look(k: int, size: float, outlined: bool = False) -> dict[str, Any]:
+def look(k: int, size: float, outlined: bool = False, **more: Any) -> dict[str, Any]:
     """Return `scatter`'s arguments for class k. Neurons are outlined and samples are not."""
     edge = {"edgecolors": ink(), "linewidths": 1.2} if outlined else {"linewidths": 0}
     place = {"s": size * zoom() ** 2, "zorder": 3 + 2 * outlined}
-    return {"color": colour(k), "marker": marker(k), **place, **edge}
+    return {"color": colour(k), "marker": marker(k), **place, **edge, **more}
 
 
-def ring(size: float = 420) -> dict[str, Any]:
+def ring(size: float = 420, **more: Any) -> dict[str, Any]:
     """Return `scatter`'s arguments for a ring that singles a point out."""
     place = {"s": size * zoom() ** 2, "zorder": 7}
-    return {"facecolors": "none", "edgecolors": ink(), "linewidths": 1.8, **place}
+    return {"facecolors": "none", "edgecolors": ink(), "linewidths": 1.8, **place, **more}
 
 
 def halo(width: float) -> list[Any]:
     """Return the path effects that keep a mark clear of what lies under it."""
     return [withStroke(linewidth=width, foreground=paper())]
+
+
+def whole_ticks(count: Any = 10) -> MaxNLocator:
+    """Return about `count` ticks for an axis of whole numbers, or with "auto" as many as fit."""
+    return MaxNLocator(count, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
 
 
 def em() -> float:

@@ -167,40 +167,31 @@ class TrainingAnimation(FuncAnimation):
         sample = f"sample {step.sample + self._first} (class {name})"
         return f"Epoch {step.epoch}: {sample} {action or 'pulls and pushes nothing'}\n{note}"
 
-    def _picture(self, frame: int, dpi: float | None) -> str:
-        self.draw_frame(frame)
-        self.figure.savefig(full := io.BytesIO(), format="png", dpi=dpi or "figure")
-        # A palette makes a frame far smaller, and a notebook stores every frame.
-        picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-        picture.save(small := io.BytesIO(), "png")
-        return base64.b64encode(small.getvalue()).decode()
-
-    def _player(self, interval: float, dpi: float | None = None) -> str:
-        pictures = [self._picture(frame, dpi) for frame in range(len(self.moments))]
-        name = f"lvqnet-{uuid.uuid4().hex}"
-        return _PLAYER.substitute(name=name, first=pictures[0], frames=pictures, ms=round(interval))
+    def _player(self, fps: float | None = None, dpi: float | None = None, **_: Any) -> str:
+        pictures = []
+        for frame in range(len(self.moments)):
+            self.draw_frame(frame)
+            self.figure.savefig(full := io.BytesIO(), format="png", dpi=dpi or "figure")
+            # A palette makes a frame far smaller, and a notebook stores every frame.
+            picture = Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+            picture.save(small := io.BytesIO(), "png")
+            pictures.append(base64.b64encode(small.getvalue()).decode())
+        name, ms = f"lvqnet-{uuid.uuid4().hex}", round(1000 / fps) if fps else self._milliseconds
+        return _PLAYER.substitute(name=name, first=pictures[0], frames=pictures, ms=ms)
 
     def _repr_html_(self) -> str:
-        return self._player(self._milliseconds)
+        return self._player()
 
-    def save(
-        self,
-        filename: str | Path,
-        writer: Any = None,
-        fps: Any = None,
-        dpi: Any = None,
-        *others: Any,
-        **more: Any,
-    ) -> None:
+    def save(self, filename: str | Path, writer: Any = None, *others: Any, **options: Any) -> None:
         """Write a ".gif", a self-contained ".html" page, or a format that Matplotlib can write."""
         suffix = Path(filename).suffix.lower()
         if suffix in (".html", ".htm"):
-            player = self._player(1000 / fps if fps else self._milliseconds, dpi)
+            player = self._player(*others[:2], **options)
             head = '<!DOCTYPE html>\n<meta charset="utf-8">\n<title>LVQ training</title>\n'
             Path(filename).write_text(f"{head}{player}\n", encoding="utf-8")
         else:
             writer = writer or ("pillow" if suffix == ".gif" else None)
-            super().save(filename, writer, fps, dpi, *others, **more)
+            super().save(filename, writer, *others, **options)
 
 
 def animate(
@@ -281,7 +272,7 @@ def _record(trainer: Trainer, most: int) -> tuple[list[Step], list[Step]]:
 
     def next_wanted(done: int) -> int:
         if done == 0 and len(early) < len(wanted):
-            return wanted[len(early)]
+            return int(wanted[len(early)])
         tick = len(late) * stride
         return Q + tick + max(0, tick - most) ** 2
 
@@ -310,12 +301,11 @@ def _record(trainer: Trainer, most: int) -> tuple[list[Step], list[Step]]:
     return early, late
 
 
-def _widening(length: int, count: int) -> list[int]:
+def _widening(length: int, count: int) -> Ints:
     """Return up to `count` positions from 0: neighbours at first, then ever farther apart."""
     ticks = np.arange(min(count, length))
     extra = (length - len(ticks)) * (ticks / max(1, len(ticks) - 1)) ** 4
-    positions: list[int] = (ticks + extra.astype(int)).tolist()
-    return positions
+    return np.asarray(ticks + extra.astype(int))
 
 
 def _closing(trainer: Trainer) -> list[Moment]:

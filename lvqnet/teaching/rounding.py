@@ -85,7 +85,7 @@ class Rounding:
 def zeroed(values: Floats, error: Floats) -> Floats:
     """Return the values, with 0 for each that is only rounding error."""
     is_error = (np.abs(values) <= error) & (values != 0)
-    return np.where(is_error, 0, values) if is_error.any() else values
+    return np.where(is_error, 0, values) if is_error.any() else values  # a long run spares copies
 
 
 class Decision(NamedTuple):

@@ -1,3 +1,4 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from picture_support import assert_legible, case, legend_of
@@ -13,6 +14,14 @@ def test_plotperform_shows_a_best_error_of_zero():
     assert ax.lines[0].get_ydata().tolist() == tr.perf.tolist()
     assert drawn(ax, "best").get_offsets().tolist() == [[2, 0]]
     assert ax.get_ylim()[0] < 0
+
+
+@pytest.mark.parametrize("settings", [{"xscale": "symlog"}, {"xticks": [0, 0.5]}])
+def test_plotperform_ticks_whole_epochs_whatever_the_axes_had(settings):
+    tr = train(from_midpoint(ten_point_net()), TEN_P, TEN_T).tr
+    ax = plotperform(tr, ax=plt.subplots(subplot_kw=settings)[1])
+    assert {0, 1, 2} <= {*ax.get_xticks()}
+    assert not (ax.get_xticks() % 1).any()
 
 
 def test_plotroc_draws_each_classs_curve():

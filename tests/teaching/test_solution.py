@@ -10,8 +10,9 @@ import pytest
 from markdown_it import MarkdownIt
 from support import blobs, may_train_badly, with_settings
 
-from lvqnet import Network, ind2vec, init, lvqnet, newlvq, rand, rng, train, worked
+from lvqnet import Network, explain, ind2vec, init, lvqnet, newlvq, rand, rng, train, worked
 from lvqnet.core.rules import RULES
+from lvqnet.teaching.typesetting import tex
 
 pytestmark = may_train_badly
 P, T = blobs(12)
@@ -313,6 +314,30 @@ def test_matrices_in_markdown_are_set_apart_as_paragraphs():
     solution = worked(Network([[0], [4]], np.eye(2)), [1], [0, 1], layers=True)
     page = MarkdownIt("commonmark").render(solution.to_markdown())
     assert page.count("<li>") == page.count("<li>\n<p>") > 10
+
+
+def test_names_that_look_like_formulas_are_printed_and_exported_as_they_are():
+    net = Network([[0], [4]], np.eye(2))
+    net.classNames, net.inputNames = ["$lr * w1$", "5$"], ["$sqrt(d2) = [1; 2]"]
+    solution = worked(net, [1], [0, 1])
+    assert "w1 = [0], class $lr * w1$\n" in str(solution)
+    assert "p = [1], class 5$; the rate is lr = 0.01\n" in str(solution)
+    assert str(explain(net, [1])).startswith("p = [$sqrt(d2) = [1; 2]] = [1]\n")
+    assert r"class \symbol{36}lr * w1\symbol{36}" in solution.to_latex()
+
+
+@pytest.mark.parametrize(
+    ("formula", "typeset"),
+    [
+        ("w12 <- w12 - lr12 * dw1", r"w_{12} \leftarrow w_{12} - \alpha_{12} \times \Delta w_{1}"),
+        ("sqrt((1e-07 - inf)^2 + ...)", r"\sqrt{(1{\cdot}10^{-7} - \mathrm{inf})^2 + \cdots}"),
+        ("[1 -2] .* gain <= Hv", r"[1\ \ {-2}] \odot \mathrm{gain} \le H_v"),
+        ("[1 2; ...]", r"\left[\begin{array}{rr} 1 & 2 \\ \vdots & \vdots \end{array}\right]"),
+        (r"\Vert \Omega p \Vert", r"\Vert \Omega p \Vert"),
+    ],
+)
+def test_a_formula_is_translated_to_tex(formula, typeset):
+    assert tex(formula) == typeset
 
 
 def test_names_stay_text_in_markdown():
