@@ -54,7 +54,7 @@ def run_run(arguments: argparse.Namespace) -> int:
         scripts.insert(0, _EXAMPLE)
     if arguments.figures is not None:
         os.makedirs(arguments.figures, exist_ok=True)
-    return run_octave(scripts, arguments.figures, arguments.encoding, maps)
+    return run_octave(scripts, arguments.figures, encoding=arguments.encoding, maps=maps)
 
 
 def _map(text: str) -> tuple[str, str]:

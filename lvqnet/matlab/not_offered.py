@@ -131,22 +131,20 @@ def with_advice(function: Any) -> Any:
             return False
         return True
 
-    def fits(arguments: tuple[Any, ...], options: dict[str, Any]) -> bool:
-        names_the_file_first = name == "save" and arguments and isinstance(arguments[0], str)
-        return takes(len(arguments), *options) and not names_the_file_first
-
     @functools.wraps(function)
     def advised(*arguments: Any, **options: Any) -> Any:
         given = len(arguments) + len(options)
-        while not fits(arguments, options):
-            if not arguments or not is_placeholder(arguments[-1]):
-                see = worded(f"See help({name})", octave=f"See lvqnet_help {name}")
-                raise NotImplementedError(
-                    f"This form of {name}, with {given} argument{'s' * (given != 1)}, is not "
-                    f"offered: it takes {_usage(signature)}. {_OTHER_FORMS.get(name, see)}."
-                )
+        while arguments and not takes(len(arguments), *options) and is_placeholder(arguments[-1]):
             arguments = arguments[:-1]
-        return function(*arguments, **options)
+        names_the_file_first = name == "save" and arguments and isinstance(arguments[0], str)
+        if takes(len(arguments), *options) and not names_the_file_first:
+            return function(*arguments, **options)
+        usage = ", ".join(x.name for x in signature.parameters.values() if x.kind != x.KEYWORD_ONLY)
+        see = worded(f"See help({name})", octave=f"See lvqnet_help {name}")
+        raise NotImplementedError(
+            f"This form of {name}, with {given} argument{'s' * (given != 1)}, is not "
+            f"offered: it takes ({usage}). {_OTHER_FORMS.get(name, see)}."
+        )
 
     advised.__module__ = "lvqnet.matlab"  # where pickle finds it
     return advised
@@ -157,9 +155,3 @@ def is_placeholder(value: object) -> bool:
     if isinstance(value, np.ndarray):
         return value.size == 0
     return value is None or (isinstance(value, list | tuple | dict) and not value)
-
-
-def _usage(signature: inspect.Signature) -> str:
-    """Return the names of the positional arguments, such as "(net, P, T)"."""
-    parameters = signature.parameters.values()
-    return f"({', '.join(each.name for each in parameters if each.kind != each.KEYWORD_ONLY)})"

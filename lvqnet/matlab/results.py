@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -82,19 +84,16 @@ def counts_and_order(t: ArrayLike, y: ArrayLike, *options: Any) -> tuple[Ints, N
     if not true.dtype.kind == given.dtype.kind == order.dtype.kind:
         raise ValueError("the labels must be all numbers or all text, got some of each")
     labels = np.concatenate([order, true, given])
-    is_known = labels != "" if labels.dtype.kind == "U" else ~np.isnan(labels)
-    numbers = np.full(len(labels), -1)
-    numbers[is_known] = number_labels(labels[is_known])
-    chosen, rows, columns = np.split(numbers, [len(order), len(order) + len(true)])
-    count = int(numbers.max()) + 1
-    checks.within_limit("the confusion matrix", (count, count), 25_000_000)
-    cells = (rows * count + columns)[(rows >= 0) & (columns >= 0)]
-    counts = np.bincount(cells, minlength=count**2).reshape(count, count)
-    if options and sorted(chosen) != list(range(count)):
+    known = labels[labels != "" if labels.dtype.kind == "U" else ~np.isnan(labels)]
+    found = known[np.unique(number_labels(known), return_index=True)[1]]
+    if sorted(order := order if options else found) != sorted(found):
         raise ValueError(f"Order must list each label once, got {checks.brief(options[1])}")
-    if options:
-        return counts[np.ix_(chosen, chosen)], order
-    return counts, labels[is_known][np.unique(numbers[is_known], return_index=True)[1]]
+    checks.within_limit("the confusion matrix", (len(order), len(order)), 25_000_000)
+    counts, place = np.zeros((len(order), len(order)), np.int64), dict(zip(order, count()))
+    for (row, column), times in Counter(zip(true.tolist(), given.tolist(), strict=True)).items():
+        if row in place and column in place:
+            counts[place[row], place[column]] = times
+    return counts, order
 
 
 def label_vector(name: str, value: Any, has_gaps: bool = False) -> NDArray[Any]:

@@ -9,33 +9,30 @@ from typing import Any
 
 import numpy as np
 
-from . import functions
+from . import functions, settings
 from .files import new_file
 
 _DOTS_PER_INCH = 120
 
 
-def is_picture(name: str) -> bool:
-    """Whether this function of `lvqnet.matlab` draws a figure."""
-    return name.startswith("plot") or name in ("view", "confusionchart")
-
-
-def draw(scratch: Path, name: str, *arguments: Any) -> str:
+def draw(name: str, *arguments: Any) -> str:
     """Call a plot function, and return the file with its picture."""
     import matplotlib.pyplot as plt
 
+    path = new_file(Path(settings["scratch"]), "picture", ".png")
     try:
         functions.for_scripts(name)(*arguments)
-        plt.gcf().savefig(path := new_file(scratch, "picture", ".png"), dpi=_DOTS_PER_INCH)
+        plt.gcf().savefig(path, dpi=_DOTS_PER_INCH)
     finally:
         plt.close("all")
     return str(path)
 
 
-def reserve_file(start: str, folder: str | None, script: str, number: Any) -> tuple[str, str]:
-    """Create a figure's file. Return its full path, and its name as seen from `start`."""
+def reserve_file(script: str, number: Any) -> tuple[str, str]:
+    """Create a figure's file. Return its full path, and its name from the starting folder."""
+    start = settings["folder"]
     stem = f"{Path(script).stem}_figure" if script else "figure"
-    path = new_file(Path(folder or start), stem, ".png", max(1, int(number.item())))
+    path = new_file(Path(settings["figures"] or start), stem, ".png", max(1, int(number.item())))
     return str(path), str(path.relative_to(start) if path.is_relative_to(start) else path)
 
 

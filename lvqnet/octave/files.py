@@ -13,7 +13,7 @@ from .. import checks
 from ..matfiles import matlab_objects, own_format
 from ..matfiles.variables import HEADER_BYTES, is_mat_file, variables_in
 from ..safe_writing import write_file
-from ..toolbox.network import Network
+from . import settings
 from .paths import located, matches
 
 # How a nameless 1 x 1 array starts in a MAT file: its flags with its class, its size and its name.
@@ -80,36 +80,26 @@ def delete(*names: Any) -> None:
                 path.unlink()
 
 
-def copyfile(source: Any, target: Any = ".", *_: Any) -> None:
-    """``[status, message] = copyfile(source, target)``. Of a folder, it copies the contents."""
-    _transfer_all(False, source, target)
-
-
-def movefile(source: Any, target: Any = ".", *_: Any) -> None:
-    """``[status, message] = movefile(source, target)``."""
-    _transfer_all(True, source, target)
-
-
-def _transfer_all(moves: bool, source: Any, target: Any) -> None:
-    names = source if isinstance(source, list) else [source]  # Octave's `pkg` passes a cell
-    if not (paths := [path for name in names for path in matches(located(name))]):
+def transfer(moves: bool, source: Any, target: Any = ".", *_: Any) -> None:
+    """Do `movefile` or `copyfile`. Of a folder, the second copies the contents."""
+    if not (paths := matches(located(source))):
         raise FileNotFoundError(f"there is no file {source}")
     goal = located(target)
     if "*" in source or target.endswith(("/", "\\")):
         goal.mkdir(parents=True, exist_ok=True)
     for path in paths:
         is_merged = path.is_dir() and not moves and "*" not in source  # only its contents go
-        _transfer(moves, path, goal / path.name if goal.is_dir() and not is_merged else goal)
+        _transfer_one(moves, path, goal / path.name if goal.is_dir() and not is_merged else goal)
 
 
-def _transfer(moves: bool, path: Path, goal: Path) -> None:
+def _transfer_one(moves: bool, path: Path, goal: Path) -> None:
     if goal.resolve().is_relative_to(path.resolve()):
         raise ValueError(f"{path} cannot go to {goal}, which is itself or lies within it")
     if path.is_dir():
         entries = list(path.iterdir())
         goal.mkdir(parents=True, exist_ok=True)
         for entry in entries:
-            _transfer(moves, entry, goal / entry.name)
+            _transfer_one(moves, entry, goal / entry.name)
         if moves and not any(path.iterdir()):
             path.rmdir()
         return
@@ -123,11 +113,8 @@ def finish_save(written: str, name: Any, options: list[str]) -> None:
     path = located(name) if is_text else located(name, ".mat")
     if "-append" in options and path.exists():
         before = path.read_bytes()
-        if is_text:
-            fits = not is_mat_file(path)
-        else:
-            fits = is_mat_file(path) and before[_VERSION] == content[_VERSION]
-        if not fits:
+        is_alike = is_mat_file(path) and before[_VERSION] == content[_VERSION]
+        if is_mat_file(path) if is_text else not is_alike:
             raise ValueError(
                 f"save: cannot append to {path}, which has another format, such as -v7.3 or "
                 "text. Save to a new file."
@@ -137,7 +124,7 @@ def finish_save(written: str, name: Any, options: list[str]) -> None:
     write_file(path, content, overwrite=True)
 
 
-def file_to_load(scratch: Path, name: Any) -> str:
+def file_to_load(name: Any) -> str:
     """Return the file that Octave's `load` is to read: the script's, or a copy that Octave can.
 
     The networks of older MATLAB releases hold function handles, at which Octave gives up. A handle
@@ -159,16 +146,16 @@ def file_to_load(scratch: Path, name: Any) -> str:
             part = zlib.decompress(part[8:]) if part[0] == _COMPRESSED else part
             part = part.replace(_HANDLE, _CELL_OF_ONE)
         parts.append(part)
-    (copy := scratch / "loaded.mat").write_bytes(b"".join(parts))
+    (copy := Path(settings["scratch"], "loaded.mat")).write_bytes(b"".join(parts))
     return str(copy)
 
 
-def network_in(fields: dict[str, Any], file: str) -> Network | None:
+def network_in(fields: dict[str, Any], file: str) -> tuple[Any]:
     """Build the network that Octave's `load` has found. Another kind of network stays a struct."""
     try:
         if own_format.VERSION_FIELD in fields:
-            return own_format.from_struct(fields)
-        return matlab_objects.network_from(fields, file)
+            return (own_format.from_struct(fields),)
+        return (matlab_objects.network_from(fields, file),)
     except (ValueError, LookupError, TypeError) as error:
         checks.warn(f"a network in {file} is loaded as a struct, and cannot be used: {error}")
-        return None
+        return (None,)

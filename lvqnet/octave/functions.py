@@ -1,12 +1,14 @@
-"""The functions of `lvqnet.matlab`, as a script calls them.
+"""The functions that Python answers for a script, above all those of `lvqnet.matlab`.
 
 Most need no code here. An adapter restores what Python changed for the others. One that yields
 its outputs computes only as many as the script asks for.
 """
 
+import copy
 import inspect
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,24 +16,42 @@ import numpy as np
 from .. import checks, matlab
 from ..matlab.not_offered import is_placeholder
 from ..matlab.results import counts_and_order
-from .values import as_column, plain, record_from
+from ..random.stream import stream_for
+from . import workbooks
+from .intercepts import INTERCEPTS, intercept
+from .paths import located
+from .values import as_column, record_from
 from .wire import CellArray, Sparse
 
 Function = Callable[..., Any]
 
 _NOT_FORWARDED = ("full", "animate")  # Octave has the first, and the second needs Python's display
+_EXCEL = ("readmatrix", "xlsread", "xlswrite")
+_BY_NUMBER = ("categories", "ignore", "keep", "label", "sheet")  # options of `read_table`
+_BATCH = 2048  # random numbers
 # Options that tell MATLAB how to do the work, and leave the result as it is.
 _IDLE_OPTIONS = ["useParallel", "useGPU", "showResources", "MatrixOnly", "ShowLinks"]
 
 
 def names() -> list[str]:
     """Return the one list of functions for which Octave needs a stub."""
-    return [name for name in dir(matlab) if name not in _NOT_FORWARDED]
+    return [name for name in (*dir(matlab), *_EXCEL, *INTERCEPTS) if name not in _NOT_FORWARDED]
+
+
+def help_for(name: str) -> str | None:
+    """Return the text for `lvqnet_help`."""
+    if name not in (*dir(matlab), *_EXCEL):
+        return f"{name} takes the arguments that it takes in MATLAB."
+    return inspect.getdoc(getattr(workbooks if name in _EXCEL else matlab, name))
 
 
 @cache
-def for_scripts(name: str) -> Function:
+def for_scripts(name: str) -> Any:
     """Return the function of this name, taking and giving values as MATLAB does."""
+    if name in INTERCEPTS:
+        return partial(intercept, name)
+    if name in _EXCEL:
+        return getattr(workbooks, name)
     function = _with_matlab_arguments(getattr(matlab, name))
     return partial(_ADAPTERS[name], function) if name in _ADAPTERS else function
 
@@ -40,21 +60,22 @@ def _with_matlab_arguments(function: Function) -> Function:
     """Let ``[]`` stand for a default, and a last ``'name', value`` for a keyword argument."""
     parameters = inspect.signature(function).parameters
     keywords = [name for name, each in parameters.items() if each.kind == each.KEYWORD_ONLY]
-    defaults = [each.default for each in parameters.values() if each.name not in keywords]
-    optional = [at for at, value in enumerate(defaults) if value is not inspect.Parameter.empty]
+    positional = [each for each in parameters.values() if each.name not in keywords]
     known = keywords + _IDLE_OPTIONS
-    shown_from_one = {"first": 1} if "first" in keywords else {}
 
     def call(*given: Any) -> Any:
         arguments: list[Any] = [record_from(argument) for argument in given]
-        options = dict(shown_from_one)
+        options: dict[str, Any] = {"first": 1}  # for those that show positions
         while len(arguments) > 1 and isinstance(arguments[-2], str) and arguments[-2] in known:
             value, keyword = arguments.pop(), arguments.pop()
             is_number = isinstance(value, np.ndarray) and value.size == 1
-            options[keyword] = value.item() if is_number else value
-        for at in optional:
-            if at < len(arguments) and is_placeholder(arguments[at]):
-                arguments[at] = defaults[at]
+            value = value.item() if is_number else value
+            options[keyword] = located(value) if keyword == "path" else value
+        for at, (each, value) in enumerate(zip(positional, arguments, strict=False)):
+            if each.default is not each.empty and is_placeholder(value):
+                arguments[at] = each.default
+            elif each.name == "path":
+                arguments[at] = located(value, search=function.__name__ == "read_table")
         return function(*arguments, **{key: options[key] for key in options if key in keywords})
 
     return call
@@ -74,18 +95,14 @@ def _train(train: Function, net: Any, P: Any = None, T: Any = None, *more: Any) 
 def _sim(sim: Function, net: Any, P: Any = None, *more: Any) -> Any:
     if isinstance(P, CellArray) and P.shape[0] == 1:  # a sequence, whose steps are independent
         return [sim(net, step, *more) for step in P]
-    if not more:
-        return sim(net, P)
-    return _sim_with_targets(sim, net, P, *more)
+    return _sim_with_targets(sim, net, P, *more) if more else sim(net, P)
 
 
-def _sim_with_targets(
-    sim: Function, net: Any, P: Any, Pi: Any, Ai: Any = None, T: Any = None, *more: Any
-) -> Iterator[Any]:
+def _sim_with_targets(sim: Function, net: Any, P: Any, *more: Any) -> Iterator[Any]:
     """``[Y, Pf, Af, E, perf] = sim(net, P, [], [], T)``."""
-    Y = sim(net, P, Pi, Ai, *more)
+    Y = sim(net, P, *more[:2], *more[3:])
     yield from (Y, None, None)
-    if T is not None:
+    for T in more[2:3]:
         yield from (matlab.gsubtract(T, Y), matlab.perform(net, T, Y))
 
 
@@ -99,10 +116,6 @@ def _adapt(adapt: Function, net: Any, P: Any = None, *more: Any) -> Any:
             "For samples in turn, both take num2cell(P, 1) and num2cell(full(T), 1)."
         )
     return adapt(net, P, *more)
-
-
-def _steps(steps: Function, *arguments: Any) -> list[Any]:
-    return [plain(step) for step in steps(*arguments)]
 
 
 def _long_form(rule: Function, *arguments: Any) -> tuple[Any, Any]:
@@ -123,14 +136,6 @@ def _scaling(targets: tuple[str, str], mapping: Function, *arguments: Any) -> An
 # Classes and results
 
 
-def _ind2vec(ind2vec: Function, *arguments: Any) -> Sparse:
-    return Sparse(ind2vec(*arguments))
-
-
-def _vec2ind(vec2ind: Function, vec: Any) -> tuple[Any, int]:
-    return vec2ind(vec), np.shape(vec)[0]
-
-
 def _confusion(confusion: Function, *arguments: Any) -> Iterator[Any]:
     c, cm, ind, per = confusion(*arguments)
     yield from (c, cm)
@@ -148,14 +153,23 @@ def _confusionmat(_: Function, *arguments: Any) -> tuple[Any, Any]:
 # Random numbers
 
 
+def lend(function: str) -> Any:
+    """Return the next numbers of "rand" or "randn", and leave the stream as it is.
+
+    Every request first reports how many of them Octave has used, and the server draws as many. So
+    the stream is always where it would be if each number had been drawn by itself.
+    """
+    shared: Any = stream_for(None)
+    source = copy.deepcopy(shared.source(function))
+    return (source.random if function == "rand" else source.normal)(_BATCH)
+
+
 def _draw(draw: Function, *arguments: Any) -> Any:
     """Drop a last 'double', and round a seed that a script has taken from the clock."""
     texts = [argument if isinstance(argument, str) else None for argument in arguments]
     if texts[-1:] == ["double"]:
         return draw(*arguments[:-1])
-    if len(texts) == 2 and texts[0]:
-        return draw(texts[0], _whole_seed(arguments[1]))
-    return draw(*arguments)
+    return _seed(draw, *arguments) if texts and texts[0] else draw(*arguments)
 
 
 def _seed(seed_stream: Function, *arguments: Any) -> None:
@@ -170,10 +184,6 @@ def _whole_seed(seed: Any) -> Any:
         "unconfirmed, so its random numbers may differ."
     )
     return np.floor(seed)
-
-
-def _randperm(randperm: Function, *arguments: Any) -> Any:
-    return randperm(*arguments) + 1
 
 
 def _dividerand(dividerand: Function, Q: Any, *ratios: Any) -> tuple[Any, ...]:
@@ -194,17 +204,11 @@ def _crossvalind(crossvalind: Function, *arguments: Any) -> Any:
 
 def _read_table(read_table: Function, *arguments: Any) -> tuple[Any, ...]:
     """Count a column or a sheet that is given by its number from 1."""
-
-    def from_zero(value: Any) -> Any:
-        if not isinstance(value, np.ndarray):
-            return value
-        positions = [checks.whole("a column or sheet", x, 1) - 1 for x in value.ravel()]
-        return positions[0] if len(positions) == 1 else positions
-
     given = list(arguments)
-    for at in range(2, len(given), 2):
-        if given[at - 1] in ("label", "ignore", "categories", "sheet"):
-            given[at] = from_zero(given[at])
+    for at, (name, value) in enumerate(pairwise(arguments), 1):
+        if isinstance(value, np.ndarray) and str(name) in _BY_NUMBER:
+            positions = [checks.whole("a column or sheet", x, 1) - 1 for x in value.flat]
+            given[at] = positions[0] if len(positions) == 1 else positions
     return tuple(read_table(*given))
 
 
@@ -212,21 +216,17 @@ _ADAPTERS: dict[str, Function] = {
     "train": _train,
     "sim": _sim,
     "adapt": _adapt,
-    "steps": _steps,
-    "learnlv1": _long_form,
-    "learnlv2": _long_form,
+    "steps": lambda steps, *arguments: list(steps(*arguments)),
+    **dict.fromkeys(["learnlv1", "learnlv2"], _long_form),
     "mapminmax": partial(_scaling, ("ymin", "ymax")),
     "mapstd": partial(_scaling, ("ymean", "ystd")),
-    "ind2vec": _ind2vec,
-    "vec2ind": _vec2ind,
+    "ind2vec": lambda ind2vec, *arguments: Sparse(ind2vec(*arguments)),
+    "vec2ind": lambda vec2ind, vec: (vec2ind(vec), np.shape(vec)[0]),
     "confusion": _confusion,
     "confusionmat": _confusionmat,
-    "rand": _draw,
-    "randn": _draw,
-    "randi": _draw,
-    "rng": _seed,
-    "setdemorandstream": _seed,
-    "randperm": _randperm,
+    **dict.fromkeys(["rand", "randi", "randn"], _draw),
+    **dict.fromkeys(["rng", "setdemorandstream"], _seed),
+    "randperm": lambda randperm, *arguments: randperm(*arguments) + 1,
     "dividerand": _dividerand,
     "crossvalind": _crossvalind,
     "read_table": _read_table,

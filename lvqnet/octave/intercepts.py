@@ -9,12 +9,12 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from ..tablefiles.workbooks import is_workbook
-from . import files, paths, workbooks
+from . import files, paths, scripts, settings, workbooks
 from .paths import located
 
 
@@ -24,12 +24,10 @@ class HandOn(dict[int, str]):
 
 def intercept(name: str, nargout: Any, *arguments: Any) -> tuple[bool, list[Any]]:
     """Return True and the call's outputs; or False, and each argument's replacement or None."""
-    result = INTERCEPTS[name](*arguments)
+    function = INTERCEPTS[name]
+    result = function(nargout, *arguments) if name in _BY_NARGOUT else function(*arguments)
     if isinstance(result, HandOn):
         return False, [result.get(at) for at in range(len(arguments))]
-    if name in ("dir", "ls") and not nargout:
-        print(*paths.listing(*arguments)["name"], sep="\n")
-        return True, []
     return True, list(result)
 
 
@@ -39,30 +37,26 @@ def _spelling(name: str, search: bool = False) -> str:
     return name if path == Path(name) else str(path)
 
 
-def _first_path(*arguments: Any, search: bool = False) -> HandOn:
-    """The path is the first text that is no option."""
+def _paths(*arguments: Any, search: bool = False, most: int | None = 1) -> HandOn:
+    """The paths are the first texts that are no options."""
     places = [at for at, x in enumerate(arguments) if isinstance(x, str) and x[:1] not in "-"]
-    return HandOn({at: _spelling(arguments[at], search) for at in places[:1]})
+    return HandOn({at: _spelling(arguments[at], search) for at in places[:most]})
 
 
-def _all_paths(*arguments: Any) -> HandOn:
-    return HandOn({at: _spelling(x) for at, x in enumerate(arguments) if isinstance(x, str) and x})
+_read = partial(_paths, search=True)
 
 
-_read = partial(_first_path, search=True)
+def _cd(*arguments: Any) -> HandOn:
+    for folder in (texts := _read(*arguments)).values():
+        scripts.refuse_strings_in(Path(folder))
+    return texts
 
 
 def _fopen(name: Any = None, mode: Any = "r", *_: Any) -> HandOn:
-    if not (isinstance(name, str) and isinstance(mode, str) and name):
-        return HandOn()
-    spelling = _spelling(name, search=mode.startswith("r"))
-    if set(mode) & set("wW+"):
-        files.protect(Path(spelling))
-    return HandOn({0: spelling})
-
-
-def _exist(name: str, kind: str = "") -> HandOn:
-    return HandOn({0: _spelling(name, search=kind != "dir")})
+    texts = _paths(name, search=str(mode).startswith("r"))
+    if texts and set(str(mode)) & set("wW+"):
+        files.protect(Path(texts[0]))
+    return texts
 
 
 def _delete(*arguments: Any) -> Any:
@@ -72,11 +66,24 @@ def _delete(*arguments: Any) -> Any:
     return ()
 
 
+def _transfer(moves: bool, nargout: Any, source: Any, *arguments: Any) -> Any:
+    """A script that asks for the status of `copyfile` or `movefile` gets its failure there."""
+    if not isinstance(source, str):
+        return HandOn()  # Octave's `pkg` passes a cell
+    try:
+        files.transfer(moves, source, *arguments)
+    except OSError as error:
+        if not nargout:
+            raise
+        return False, str(error), "lvqnet:error"
+    return (True, "", "") if nargout else ()
+
+
 def _rmdir(name: Any, *options: Any) -> HandOn:
     if options and (folder := located(name)).is_dir():
         for path in list(folder.rglob("*")):
             files.protect(path, folder.parent)
-    return _first_path(name)
+    return _paths(name)
 
 
 def _change_search_path(adds: bool, *arguments: Any) -> HandOn:
@@ -90,12 +97,23 @@ def _change_search_path(adds: bool, *arguments: Any) -> HandOn:
             *added, start = paths.search_path
             others = [folder for folder in added if folder not in folders]
             paths.search_path[:] = [*folders * adds, *others, start]
-            texts[at] = os.pathsep.join(map(str, folders))
+            both = [each for folder in folders for each in (*scripts.copies_of(folder), folder)]
+            texts[at] = os.pathsep.join(map(str, both))
     return texts
 
 
-def _ls(*arguments: Any) -> tuple[Any]:
+def _dir(nargout: Any, *arguments: Any) -> tuple[Any, ...]:
+    listing = paths.listing(*arguments)
+    if nargout:
+        return (listing,)
+    print(*listing["name"], sep="\n")
+    return ()
+
+
+def _ls(nargout: Any, *arguments: Any) -> tuple[Any, ...]:
     """Return the names as the rows of a character matrix."""
+    if not nargout:
+        return _dir(nargout, *arguments)
     names = [os.fsencode(name) for name in paths.listing(*arguments)["name"]]
     width = max(map(len, names), default=0)
     letters = np.frombuffer(b"".join(name.ljust(width) for name in names), "S1")
@@ -112,21 +130,22 @@ def _imread(name: Any, *options: Any) -> Any:
 
     Octave goes by the values instead: it makes black and white logical, and drops grey's channels.
     """
-    from PIL import Image, UnidentifiedImageError
+    from PIL import Image
 
     formats = [f".{option}" for option in options if isinstance(option, str)]
     path = located(name, "", *formats[:1], search=True)
-    if len(options) > len(formats) or len(options) > 1 or not path.is_file():
-        return HandOn({0: _spelling(name, search=True)})
+    by_octave = HandOn({0: str(path) if path.is_file() else name})
+    if len(options) > len(formats[:1]):
+        return by_octave
     try:
         image = Image.open(path)
-    except (UnidentifiedImageError, Image.DecompressionBombError):
-        return HandOn({0: str(path)})
+    except (OSError, Image.DecompressionBombError):
+        return by_octave
     with image:
         layout = str(image.tile[:1] and image.tile[0][3])
         is_deep = ";16" in layout or "65535" in layout  # Pillow would keep only 8 of the 16 bits
         if is_deep or image.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
-            return HandOn({0: str(path)})
+            return by_octave
         pixels, colours, opacity = np.array(image), None, None
         if image.mode == "1" or "P;1" in layout:
             pixels = pixels != 0
@@ -139,36 +158,36 @@ def _imread(name: Any, *options: Any) -> Any:
         return pixels, colours, opacity
 
 
-def _pause(*arguments: Any) -> Any:
-    """Without a terminal, no key could ever end a bare `pause`."""
-    return HandOn() if arguments or os.environ["LVQNET_HAS_TERMINAL"] == "True" else ()
+def _refuse(lacking: str, remedy: str, *_: Any) -> NoReturn:
+    raise ValueError(f"there is no {lacking} to ask on. {remedy}")
 
 
-def _ask(remedy: str, *_: Any) -> HandOn:
-    """Octave would hang, or end without a word, if it had nobody to ask."""
-    if os.environ["LVQNET_HAS_DISPLAY"] != "True":
-        raise ValueError(f"there is no display to ask on. {remedy}")
-    return HandOn()
-
-
+_BY_NARGOUT = ("copyfile", "dir", "ls", "movefile")
 INTERCEPTS: dict[str, Callable[..., Any]] = {
     # Octave's other readers and writers, such as csvread, csvwrite and saveas, call one of these.
-    **dict.fromkeys(["audioinfo", "audioread", "cd", "dlmread", "genpath", "imfinfo"], _read),
-    **dict.fromkeys(["audiowrite", "diary", "imwrite", "isfile", "isfolder", "print"], _first_path),
-    **dict.fromkeys(["mkdir", "unzip"], _all_paths),
+    **dict.fromkeys(["audioinfo", "audioread", "dlmread", "genpath", "imfinfo", "which"], _read),
+    **dict.fromkeys(["audiowrite", "diary", "fileattrib", "imwrite", "print", "what"], _paths),
+    **dict.fromkeys(["isfile", "isfolder", "mkdir", "unzip", "zip"], partial(_paths, most=None)),
+    **dict.fromkeys(["cd", "chdir"], _cd),
     "addpath": partial(_change_search_path, True),
     "rmpath": partial(_change_search_path, False),
+    "copyfile": partial(_transfer, False),
+    "movefile": partial(_transfer, True),
     "delete": _delete,
-    "dir": lambda *arguments: (paths.listing(*arguments),),
-    "exist": _exist,
+    "dir": _dir,
+    "exist": lambda name, kind="": _paths(name, search=kind != "dir"),
     "fopen": _fopen,
     "importdata": _importdata,
     "imread": _imread,
     "ls": _ls,
     "rmdir": _rmdir,
-    "pause": _pause,
-    **dict.fromkeys(
-        ["uigetdir", "uigetfile", "uiputfile"], partial(_ask, "Write the name into the script")
-    ),
-    **dict.fromkeys(["ginput", "waitforbuttonpress"], partial(_ask, "Delete the line")),
 }
+# Octave would hang, or end without a word, if it had nobody to ask.
+if not settings.get("display"):
+    _by_name = partial(_refuse, "display", "Write the name into the script")
+    INTERCEPTS |= dict.fromkeys(["uigetdir", "uigetfile", "uiputfile"], _by_name)
+    _by_click = partial(_refuse, "display", "Delete the line")
+    INTERCEPTS |= dict.fromkeys(["ginput", "waitforbuttonpress"], _by_click)
+if not settings.get("terminal"):
+    INTERCEPTS["keyboard"] = partial(_refuse, "terminal", "Delete the line")
+    INTERCEPTS["pause"] = lambda *seconds: HandOn() if seconds else ()

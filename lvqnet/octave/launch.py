@@ -33,27 +33,27 @@ _PATIENCE = 2  # seconds; a program that the script started in the background ma
 _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000  # from Windows' winnt.h
 
 
-def run_octave(
-    scripts: Sequence[Path],
-    figures: Path | None,
-    encoding: str | None,
-    maps: Sequence[tuple[str, str]] = (),
-) -> int:
-    """Run the scripts in one workspace, or open the prompt if there are none. Return the status."""
+def run_octave(scripts: Sequence[Path], figures: Path | None, **options: object) -> int:
+    """Run the scripts in one workspace, or open the prompt if there are none. Return the status.
+
+    The options are `encoding`, and `maps`: pairs of a folder as scripts name it and as it is here.
+    """
     if not (found := shutil.which("octave") or shutil.which("octave-cli")):
         raise RuntimeError(_HOW_TO_INSTALL)
     octave = Path(found).absolute()
+    is_desktop = sys.platform in ("win32", "darwin")
+    has_display = is_desktop or any(map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY"]))
     command = [str(octave), "--norc", "--quiet"]
-    command += ["--no-gui" if _has_display() else "--no-window-system"]
+    command += ["--no-gui" if has_display else "--no-window-system"]
     command += ["--no-history" if scripts else "--persist", str(_START)]
     scratch = tempfile.TemporaryDirectory(prefix="lvqnet-", ignore_cleanup_errors=True)
-    settings = {
+    settings = options | {
         "scripts": [os.path.abspath(script) for script in scripts],
         "folder": os.getcwd(),
         "figures": figures and os.path.abspath(figures),
-        "encoding": encoding,
-        "maps": maps,
         "scratch": scratch.name,
+        "display": has_display,
+        "terminal": os.isatty(0),
     }
     environment = {
         **os.environ,
@@ -62,8 +62,6 @@ def run_octave(
         # Not as arguments: on Windows, Octave garbles one that ends in a backslash.
         "LVQNET_IMPORTS": "\n".join(map(os.path.abspath, sys.path)),
         "LVQNET_RUN": json.dumps(settings),
-        "LVQNET_HAS_DISPLAY": str(_has_display()),
-        "LVQNET_HAS_TERMINAL": str(os.isatty(0)),
     }
     with (
         scratch,
@@ -89,11 +87,6 @@ def launcher_environment(octave: Path) -> dict[str, str]:
     path = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
     plugins = os.pathsep.join(map(str, system.glob("qt[56]/plugins")))
     return {"PATH": path, "GS": "gs.exe"} | ({"QT_PLUGIN_PATH": plugins} if plugins else {})
-
-
-def _has_display() -> bool:
-    is_desktop = sys.platform in ("win32", "darwin")
-    return is_desktop or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
 def _die_with_parent() -> None:
@@ -126,10 +119,8 @@ def _until_all_have_ended() -> Iterator[list[int]]:
 
 def _wait(process: "subprocess.Popen[bytes]", is_prompt: bool) -> int:
     """Wait for Octave. At its prompt, Ctrl-C is for Octave alone, and stops only the line."""
-    handlers = {
-        signal.SIGINT: signal.SIG_IGN if is_prompt else signal.default_int_handler,
-        signal.SIGTERM: signal.default_int_handler,
-    }
+    stop = signal.default_int_handler
+    handlers = {signal.SIGINT: signal.SIG_IGN if is_prompt else stop, signal.SIGTERM: stop}
     before = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     try:
         return process.wait()

@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from .. import checks
+from . import settings
 
-maps: list[tuple[str, str]] = []  # a folder as scripts name it, and where it is on this computer
-search_path: list[Path] = []  # the folders from `addpath`, and last the one where the command began
+# The folders from `addpath`, and last the one where the command was started.
+search_path = [Path(settings["folder"])]
 
 _DRIVE = re.compile(r"[A-Za-z]:(?=[\\/]|$)|\\\\\w[^\\]*\\[^\\]+")
 _MOST_SEARCHED = 2000  # folders, when we look for a file to suggest a map
@@ -46,7 +47,7 @@ def _translated(name: str, extension: str) -> Path:
         return Path(name + extension)
     text = os.path.expanduser(name.replace("\\", "/").rstrip(" ")) + extension
     theirs = PureWindowsPath(text)  # which ignores letter case
-    for old, new in sorted(maps, key=lambda pair: -len(PureWindowsPath(pair[0]).parts)):
+    for old, new in sorted(settings["maps"], key=lambda pair: -len(PureWindowsPath(pair[0]).parts)):
         if theirs.is_relative_to(old):
             return Path(new, *theirs.relative_to(old).parts)
     if (drive := _DRIVE.match(name)) and not os.path.exists(drive[0]):
@@ -74,7 +75,7 @@ def _names_in(folder: Path) -> list[str]:
 
 def _map_advice(theirs: PureWindowsPath) -> str:
     """Work out the flag from the nearby path that ends most like this one, or like its folder."""
-    start = search_path[-1] if search_path else Path()
+    start = search_path[-1]
     nearby = [
         (top, Path(folder, name).relative_to(top).parts)
         for top in (Path(), start)
@@ -109,15 +110,10 @@ def matches(path: Path) -> list[Path]:
     found = []
     for folder in matches(path.parent):
         if path.name == "**":
-            found += [folder, *(deep for each in _folders_in(folder) for deep in matches(each))]
+            found += sorted(folder.glob("**/"), key=lambda deep: Path(str(deep).upper()).parts)
         else:
             found += [folder / x for x in filter(_pattern(path.name).fullmatch, _names_in(folder))]
     return found
-
-
-def _folders_in(folder: Path) -> list[Path]:
-    entries = (folder / name for name in _names_in(folder))
-    return [entry / "**" for entry in entries if entry.is_dir() and not entry.is_symlink()]
 
 
 def listing(name: Any = ".") -> Any:

@@ -8,10 +8,12 @@ that it came from.
 
 import re
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from ..matlab.not_offered import advice_for
 from ..tablefiles.text import encoding_of
+from . import settings
 from .paths import located
 from .strings import with_strings_rewritten
 from .syntax import called_names, local_functions
@@ -30,29 +32,29 @@ _HINTS = {
 }
 
 
-def source_of(path: Path, encoding: str | None = None) -> str:
-    """Read an .m file. Unless an encoding is given, it is detected."""
+_left_to_octave: set[str] = set()  # the names that scripts call, and that have no copy
+
+
+def source_of(path: Path) -> str:
+    """Read an .m file. Unless the command names its encoding, that is detected."""
     content = path.read_bytes()
-    text = content.decode(encoding or encoding_of(content) or "utf-8", errors="replace")
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    encoding = settings.get("encoding") or encoding_of(content) or "utf-8"
+    return re.sub(r"\r\n?", "\n", content.decode(encoding, "replace").removeprefix("\ufeff"))
 
 
-def _used_files(script: Path, encoding: str | None) -> tuple[dict[Path, str], set[str]]:
-    """Return the text of a script and of the files beside it that it calls, and all they call."""
-    beside = {path.stem: path for path in script.parent.glob("*.m") if path.is_file()}
+def _files_called(folder: Path, called: set[str]) -> dict[Path, str]:
+    """Return the new text of a folder's files with these names. What they call is added."""
+    files = {path.stem: path for path in folder.glob("*.m") if path.is_file()}
     texts: dict[Path, str] = {}
-    called, waiting = set[str](), [script]
-    while waiting:
-        if (path := waiting.pop()) not in texts:
-            texts[path] = _rewritten(path, encoding)
-            called |= called_names(texts[path])
-            waiting += [beside[name] for name in called & beside.keys()]
-    return texts, called
+    while waiting := called & files.keys():
+        path = files.pop(min(waiting))
+        texts[path] = _rewritten(path)
+        called |= called_names(texts[path])
+    return texts
 
 
-def _rewritten(path: Path, encoding: str | None) -> str:
-    code = with_strings_rewritten(source_of(path, encoding), path)
-    return _WARNING_ON.sub(r"\1 lvqnet_warning_on", code)
+def _rewritten(path: Path) -> str:
+    return _WARNING_ON.sub(r"\1 lvqnet_warning_on", with_strings_rewritten(source_of(path), path))
 
 
 def _write(copy: Path, text: str, origin: Path) -> None:
@@ -60,19 +62,22 @@ def _write(copy: Path, text: str, origin: Path) -> None:
     Path(f"{copy}.origin").write_text(str(origin), encoding="utf-8", errors="replace")
 
 
-def copy_for_octave(scratch: Path, encoding: str | None, name: str) -> tuple[str, str, list[str]]:
+def copy_for_octave(name: str) -> tuple[str, str, list[str]]:
     """Return the paths of a script and of its new copy, and what packages may have to supply."""
     if not (script := located(name, ".m", search=True).absolute()).is_file():
         raise FileNotFoundError(f"there is no script {name}")
-    folder = Path(tempfile.mkdtemp(prefix="lvqnet_script_", dir=scratch))
+    folder = Path(tempfile.mkdtemp(prefix="lvqnet_script_"))
     (private := folder / "private").mkdir()
-    helpers, called = _used_files(script, encoding)
-    text = helpers.pop(script)
+    called = called_names(text := _rewritten(script))
+    called.discard(script.stem)  # a script named train.m calls the toolbox's
+    helpers = _files_called(script.parent, called)
+    helpers.pop(script, None)
     for path in script.with_name("private").glob("*.m"):
-        _write(private / path.name, _rewritten(path, encoding), path)
+        _write(private / path.name, _rewritten(path), path)
     # A private file is seen only by the copy and by other private files, so all or none are copied.
-    as_octave_reads = {path: source_of(path, "utf-8") for path in helpers}
-    if helpers != as_octave_reads or any(map(local_functions, helpers.values())):
+    if any(
+        x != path.read_text("utf-8", "replace") or local_functions(x) for path, x in helpers.items()
+    ):
         for path, helper in helpers.items():
             quoted = str(path).replace("'", "''")
             if local_functions(helper):  # a script, which needs a private folder of its own
@@ -85,8 +90,37 @@ def copy_for_octave(scratch: Path, encoding: str | None, name: str) -> tuple[str
             _write(private / f"{heading[1]}.m", "\n" * before.count("\n") + function + "\n", script)
             text = before + "\n" * function.count("\n") + after
     _write(copy := folder / f"{folder.name}.m", text, script)
-    own = {path.stem for path in private.glob("*.m")}
-    return str(script), str(copy), sorted(word for word in called - own if not advice_for(word))
+    called -= {path.stem for path in private.glob("*.m")}
+    _left_to_octave.update(called)
+    return str(script), str(copy), sorted(word for word in called if not advice_for(word))
+
+
+@cache
+def copies_of(folder: Path) -> list[Path]:
+    """Copy the files with strings in a folder from `addpath`. Return the copies' folder, if any.
+
+    A script need not call them all, so a file that cannot be rewritten fails only when called.
+    """
+    files, private = ([*filter(Path.is_file, folder.glob(x))] for x in ("*.m", "private/*.m"))
+    if not any(b'"' in path.read_bytes() for path in private):
+        files = [path for path in files if b'"' in path.read_bytes()]
+    is_package = any((each / "packinfo").exists() for each in (folder, *folder.parents))
+    if is_package or not files:  # a package is written for Octave
+        return []
+    (copies := Path(tempfile.mkdtemp())).joinpath("private").mkdir()
+    for path in files + private:
+        try:
+            text = _rewritten(path)
+        except ValueError as error:
+            text = f"function varargout = f(varargin)\nerror('%s', char({[*str(error).encode()]}));"
+        _write(copies / path.relative_to(folder), text, path)
+    return [copies]
+
+
+def refuse_strings_in(folder: Path) -> None:
+    """Stop a `cd` to files whose strings matter. No copy can come before the current folder."""
+    for path in _files_called(folder, _left_to_octave):
+        with_strings_rewritten(source_of(path), path, runs_as_it_is=True)
 
 
 def failure_report(message: str, places: list[str], script: str) -> str:

@@ -16,16 +16,22 @@ from .syntax import KEYWORDS, SEPARATORS, Token, parsed, split, statements
 Kind = Enum("Kind", "OTHER STRING ARRAY")
 
 _LOOSEST = (*SEPARATORS, *KEYWORDS, "=", "&", "|", "<", ">", "<=", ">=", ":")
+_FORMATS = "printf|error|warning"  # in their first text, MATLAB too reads \n as a new line
 _GIVE_A_STRING = ("fullfile", "lower", "sprintf", "strcat", "strrep", "strtrim", "upper")
 _SEE_THE_TYPE = ("cat", "class", "double", "horzcat", "iscell", "ischar", "isstring", "vertcat")
 _SEE_THE_LETTERS = ("flip", "fliplr", "isempty", "length", "numel", "repmat", "size", "sort")
 
 
-def with_strings_rewritten(code: str, file: Path) -> str:
-    """Return the code with the same lines, or raise an error that names the line at fault."""
+def with_strings_rewritten(code: str, file: Path, runs_as_it_is: bool = False) -> str:
+    """Return the code with the same lines, or raise an error that names the line at fault.
+
+    If the code must run as it is, a string that needs more than other quotes is such a fault.
+    """
     rewriter = _Rewriter(code, file)
     for names, target, value in statements(parsed(code)):
         rewriter.statement(names, target, value)
+    for token in rewriter.changed if runs_as_it_is else []:
+        rewriter.stop(token, "Write the text in single quotes, or use addpath in place of cd")
     return "".join(rewriter.letters)
 
 
@@ -34,6 +40,7 @@ class _Rewriter:
 
     def __init__(self, code: str, file: Path) -> None:
         self.letters = list(code)  # edited in place, so that every token keeps its position
+        self.changed: list[Token] = []  # where Octave would go wrong, if it ran the old code
         self._code, self._file = code, file
         self._variables: dict[str, Kind] = {}
 
@@ -51,7 +58,7 @@ class _Rewriter:
             is_entry = len(target) == 2 and target[1].text == "("
             whole = self._variables.get(names[0])
             if is_entry and (whole == Kind.STRING or (whole is None and kind != Kind.OTHER)):
-                self._stop(target[0], f"Keep the texts in a cell: {names[0]}{{k}} = 'text'")
+                self.stop(target[0], f"Keep the texts in a cell: {names[0]}{{k}} = 'text'")
             self._variables.setdefault(names[0], Kind.OTHER)
 
     def _expression(self, tokens: list[Token]) -> Kind:
@@ -74,6 +81,7 @@ class _Rewriter:
         for sign in signs:
             self._replace(sign, ",")
         self._wrap(f"{function}(", parts[0][0], parts[-1][-1])
+        self.changed += signs
         return Kind.STRING if function == "lvqnet_join" else Kind.OTHER
 
     def _operand(self, tokens: list[Token]) -> Kind:
@@ -82,6 +90,8 @@ class _Rewriter:
             if token.text[0] == '"' and len(token.text) > 1:
                 text = token.text[1:-1].replace('""', '"').replace("'", "''")
                 self._replace(token, " " * (before.end == token.start > 0) + f"'{text}'")
+                line = self._code[self._code.rfind("\n", 0, token.start) + 1 : token.start]
+                self.changed += [token] * ("\\" in text and not re.search(_FORMATS, line))
                 kind = Kind.STRING
             elif token.text == "[":
                 kind = self._brackets(token)
@@ -106,15 +116,16 @@ class _Rewriter:
             return kinds[0]
         if Kind.OTHER in kinds:
             entries = "".join(self.letters[group.start + 1 : group.end - 1])
-            self._stop(group, f"Write [{entries}] to join them, or {{{entries}}} for a list")
+            self.stop(group, f"Write [{entries}] to join them, or {{{entries}}} for a list")
         if Kind.ARRAY not in kinds:
             self.letters[group.start], self.letters[group.end - 1] = "{", "}"
+            self.changed.append(group)
         return Kind.ARRAY
 
     def _indexed(self, kind: Kind, name: Token, index: Token) -> Kind:
         self._entries(index)
         if kind == Kind.STRING:
-            self._stop(index, f"Leave the index out: {name.text} is one string")
+            self.stop(index, f"Leave the index out: {name.text} is one string")
         if index.text == "{":
             return Kind.OTHER
         if any(token.text in (":", "[") for token in index.inside):
@@ -129,18 +140,19 @@ class _Rewriter:
             return self._brackets(group.inside[0], is_printed=True)
         if not (entries := self._entries(group)):
             return Kind.OTHER
-        first = entries[0][1]
-        has_strings = any(kind != Kind.OTHER for _, kind in entries)
-        if function in _SEE_THE_TYPE and has_strings:
-            self._stop(group, f"Give {function} text in single quotes, or a cell of it")
+        first, kinds = entries[0][1], {kind for _, kind in entries}
+        if function in _SEE_THE_TYPE and kinds != {Kind.OTHER}:
+            self.stop(group, f"Give {function} text in single quotes, or a cell of it")
         if function in _SEE_THE_LETTERS and first == Kind.STRING:
-            self._stop(group, f"{function} sees one entry in a string. For its letters, add char()")
+            self.stop(group, f"{function} sees one entry in a string. For its letters, add char()")
         if function in ("fprintf", "sprintf"):
             self._guard_fractions([part for part, _ in entries])
         if function == "string" and (first == Kind.ARRAY or group.inside[0].text == "{"):
             self._replace(name, "cellstr")
             return Kind.ARRAY
-        if function == "string":
+        # Unlike text in single quotes, a string keeps its last spaces in strcat.
+        if function == "string" or (function == "strcat" and kinds - {Kind.OTHER} == {Kind.STRING}):
+            self.changed.append(name)
             self._replace(Token("", name.start, group.start + 1), "lvqnet_join('', ")
             return Kind.STRING
         if function in _GIVE_A_STRING or (group.text == "(" and not name.text):
@@ -164,7 +176,7 @@ class _Rewriter:
         self.letters[first.start] = opening + self.letters[first.start]
         self.letters[last.end - 1] += closing
 
-    def _stop(self, token: Token, remedy: str) -> NoReturn:
+    def stop(self, token: Token, remedy: str) -> NoReturn:
         line = self._code.count("\n", 0, token.start) + 1
         raise ValueError(
             f'Octave has no "strings", so this line would give another result near line {line} '

@@ -6,9 +6,8 @@ import math
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -26,38 +25,31 @@ _MOST_CELLS = 50_000_000
 _written: set[int] = set()  # hashes of what xlswrite has written, which has no more to lose
 
 
-class _Range(NamedTuple):
-    """A block of a sheet, as slices. A single cell is only its top left corner."""
+def _range(given: Any, corner_is_cell: bool = False) -> tuple[slice, slice]:
+    """Return the rows and columns of 'B2:D10', 'B:D', '2:10' or the top left corner 'B2'.
 
-    rows: slice = slice(0, None)
-    columns: slice = slice(0, None)
-
-
-def _range(given: Any, corner_is_cell: bool = False) -> _Range:
-    """Read 'B2:D10', 'B:D', '2:10' or the corner 'B2', or the numbers [2 2 10 4] or [2 2]."""
+    As numbers, the first is [2 2 10 4], and the last [2 2].
+    """
     from openpyxl.utils import get_column_letter, range_boundaries
 
     text = given
     if isinstance(given, np.ndarray) and given.size in (0, 2, 4):
-        numbers = [checks.whole("each number of the range", x, 1) for x in given.flat]
-        corners = zip(numbers[::2], numbers[1::2], strict=True)
+        corners = given.astype(int).reshape(-1, 2).tolist()
         text = ":".join(f"{get_column_letter(column)}{row}" for row, column in corners)
-    if isinstance(text, str) and not text:
-        return _Range()
     try:
-        left, top, right, bottom = range_boundaries(text.replace(" ", "").upper())
+        left, top, right, bottom = range_boundaries(text.replace(" ", "").upper() or "A1")
     except (ValueError, AttributeError):
         raise ValueError(f"the range must be such as 'B2:D10', got {checks.brief(given)}") from None
-    if ":" not in text and not corner_is_cell:
-        return _Range(slice((top or 1) - 1, None), slice((left or 1) - 1, None))
-    return _Range(_between(top, bottom), _between(left, right))
+    if ":" not in text and not (text and corner_is_cell):
+        right = bottom = None
+    return _between(top, bottom), _between(left, right)
 
 
 def _between(one: int | None, other: int | None) -> slice:
-    """Return the rows or columns between two ends, which may come in either order."""
-    if one is None or other is None:
-        return slice(0, None)
-    return slice(min(one, other) - 1, max(one, other))
+    """Return the rows or columns between two ends, which may come in either order, or be open."""
+    if one and other:
+        return slice(min(one, other) - 1, max(one, other))
+    return slice((one or 1) - 1, None)
 
 
 def _sheet_and_range(options: tuple[Any, ...]) -> tuple[Any, Any]:
@@ -98,44 +90,34 @@ def _text_rows(path: Path, delimiter: str | None, as_excel: bool) -> list[list[A
     rows = [cells for _, cells in text.rows()]
     if as_excel and text.delimiter != ",":
         rows = [[_DECIMAL_COMMA.sub(r"\1.\2", cell) for cell in row] for row in rows]
-    return list(map(_numbers_in, rows))
-
-
-def _numbers_in(cells: list[Any]) -> list[Any]:
-    """Turn the cells that hold numbers into floats. Most rows hold nothing else."""
-    with suppress(ValueError):
-        if "_" not in "".join(cells):  # Python would read 1_000 as a number
-            return list(map(float, cells))
-    return list(map(_number_in, cells))
+    return [list(map(_number_in, row)) for row in rows]
 
 
 def _number_in(cell: Any) -> Any:
     try:
-        return float(cell) if "_" not in str(cell) else cell
+        return float(cell) if "_" not in str(cell) else cell  # Python would read 1_000
     except ValueError:
         return cell
 
 
-def _cells(
-    name: Any, sheet: Any, block: _Range, delimiter: str | None = None, as_excel: bool = False
-) -> Any:
+def _cells(path: Path, sheet: Any, block: Any, delimiter: str | None, as_excel: bool) -> Any:
     """Return a block of a workbook or a text file. An empty cell is "", and a date is text."""
-    if not (path := located(name, *_EXTENSIONS, search=True)).is_file():
+    if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     rows = _sheet_rows(path, sheet) if is_workbook(path) else _text_rows(path, delimiter, as_excel)
-    shape = max(len(rows), block.rows.stop or 0), max([*map(len, rows), block.columns.stop or 0])
+    shape = max(len(rows), block[0].stop or 0), max([*map(len, rows), block[1].stop or 0])
     checks.within_limit("the range", shape, _MOST_CELLS)
     cells = np.full(shape, "", object)
     for at, row in enumerate(rows):
         cells[at, : len(row)] = row
-    cells = cells[block.rows, block.columns]
+    cells = cells[block]
     if (formulas := cells[_are(Formula, cells)]).size:
         raise ValueError(
             f"{path} stores no value for the formula {formulas[0]}. Open it in a spreadsheet "
             "program, and save it again."
         )
     if any(map(_DECIMAL_COMMA.match, cells[_are(str, cells)])):
-        checks.warn(f"{name} has numbers with a decimal comma, which are read as text")
+        checks.warn(f"{path} has numbers with a decimal comma, which are read as text")
     return cells
 
 
@@ -143,12 +125,9 @@ def _are(kind: type, cells: Any) -> Any:
     return np.equal(np.frompyfunc(type, 1, 1)(cells), np.array(kind))
 
 
-def _around(flags: Any) -> tuple[slice, slice]:
+def _around(flags: Any) -> tuple[slice, ...]:
     """Return the smallest block that holds every flagged cell."""
-    if not flags.any():
-        return slice(0), slice(0)
-    rows, columns = np.flatnonzero(flags.any(axis=1)), np.flatnonzero(flags.any(axis=0))
-    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    return tuple(slice(at.min(), at.max() + 1) if len(at) else slice(0) for at in flags.nonzero())
 
 
 def xlsread(name: Any, *options: Any) -> Iterator[Any]:
@@ -158,7 +137,8 @@ def xlsread(name: Any, *options: Any) -> Iterator[Any]:
     date is text. A text file may have decimal commas, as Excel's have in much of the world.
     """
     sheet, cell_range = _sheet_and_range(options)
-    cells = _cells(name, sheet, _range(cell_range, corner_is_cell=True), as_excel=True)
+    path, block = located(name, *_EXTENSIONS, search=True), _range(cell_range, corner_is_cell=True)
+    cells = _cells(path, sheet, block, None, as_excel=True)
     is_text, is_empty = _are(str, cells), cells == ""
     yield np.where(is_text, np.nan, cells).astype(np.float64)[_around(~is_text)]
     yield np.where(is_text, cells, "")[_around(is_text & ~is_empty)]
@@ -179,20 +159,19 @@ def readmatrix(name: Any, *options: Any) -> Any:
     given = dict(zip(keys, options[1::2], strict=True))
     words = {"comma": ",", "semi": ";", "space": " ", "tab": "\t", "\\t": "\t"}
     delimiter = words.get(given.get("delimiter", ""), given.get("delimiter"))
-    block = _range(given.get("range", ""))
-    cells = _cells(name, given.get("sheet", ""), block, delimiter)
-    is_text = _are(str, cells)
-    cells[is_text] = list(map(_number_in, cells[is_text]))  # a workbook may hold numbers as text
+    path, block = located(name, *_EXTENSIONS, search=True), _range(given.get("range", ""))
+    cells = _cells(path, given.get("sheet", ""), block, delimiter, as_excel=False)
+    cells = np.frompyfunc(_number_in, 1, 1)(cells)  # a workbook may hold numbers as text
     is_text = _are(str, cells)
     numbers = np.where(is_text, np.nan, cells).astype(np.float64)
     used_rows, used_columns = _around(cells != "")
-    if block.columns.stop is None:
+    if block[1].stop is None:
         numbers = numbers[:, used_columns]
-    if block.rows.stop is not None:
+    if block[0].stop is not None:
         return numbers
     header = given.get("numheaderlines", np.nonzero(~is_text)[0].min(initial=len(cells)))
     kept = np.arange(checks.whole("NumHeaderLines", header), used_rows.stop)
-    if not is_workbook(located(name, *_EXTENSIONS, search=True)):
+    if not is_workbook(path):
         kept = kept[(cells[kept] != "").any(axis=1)]  # a text file's empty lines are skipped
     return numbers[kept]
 
@@ -297,7 +276,7 @@ def xlswrite(name: Any, values: Any, *options: Any) -> tuple[bool, dict[str, str
     height, width = (part.stop and part.stop - part.start for part in block)
     if grid.size == 1:  # one value fills the range
         grid = np.broadcast_to(grid, (height or 1, width or 1))
-    grid, top, left = grid[:height, :width], block.rows.start, block.columns.start
+    grid, top, left = grid[:height, :width], block[0].start, block[1].start
     _fill(workbook[title], grid, top, left)
     content = _content_of(workbook)
     if zipfile.is_zipfile(path):

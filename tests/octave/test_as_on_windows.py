@@ -67,6 +67,7 @@ def test_every_function_follows_one_rule_for_paths():
     for row in ["a", "b"], [1, 2]:
         book.active.append(row)
     book.save("kept/book.xlsx")
+    write("kept/table.csv", "x,kind\n1,a\n2,b\n4,a\n")
     script = r"""
 load start.txt
 mkdir('Res\deep');
@@ -89,6 +90,10 @@ assert([fopen(''), numel(dir(''))], [-1, numel(dir())]);
 assert(ls('res\*.*t'), 'out.txt');
 [folder, name] = fileparts('faces\s1\1.pgm');
 assert({folder, name}, {'faces\s1', '1'});
+genFunction(newlvq([0 1], 2), 'res\deep\made.m'); delete res\deep\made.m
+assert(read_table('Q:\thesis\TABLE.csv'), [1 2 4]);
+assert(fileattrib('res\OUT.txt') && ~isempty(which('res\OUT.txt')));
+chdir RES; cd ..
 addpath(genpath('.\LIB'));
 cd res\deep
 assert(xlsread('near.csv'), 5);
@@ -210,6 +215,30 @@ fprintf("%s %d%% %s\n", n(end), 5, 92.5);
         + fails('"a" + [1 2]', "array")
     )
     assert result.stdout == "chosen\none2\nash\nyew\nash.yew.yew 5% 9.250000e+01\n"
+
+
+@needs_octave
+def test_strings_in_other_folders_give_matlabs_results_or_stop():
+    def function(path, line):
+        write(path, f"function r = {Path(path).stem}()\n{line}\nend\n")
+
+    function("lib/deep/joined.m", 'r = 95 + "%";')
+    function("lib/outer.m", "r = inner();")
+    function("lib/private/inner.m", 'r = "a" + 1;')
+    function("lib/doubtful.m", 'r = length("abc");')
+    function("work/plain/printed.m", r"""r = sprintf("%s\n", "a");""")
+    function("work/sums/added.m", 'r = "a" + 1;')
+    function("at_start.m", 'r = "b" + 2;')
+    script = """
+addpath(genpath('../lib')); clear all
+assert({joined(), outer(), at_start(), strcat("a ", 'b')}, {'95%', 'a1', 'b2', 'a b'});
+cd plain; assert(printed(), ['a' newline]); cd ..
+"""
+    script += fails("doubtful()", "line 2 of file .*doubtful.m")
+    script += "rmpath(genpath('../lib')); assert(~exist('joined'));\ncd sums; disp(added())"
+    result = run(write("work/a.m", script))
+    assert result.returncode == 2
+    assert re.search("added.m, line 2: .*single quotes.*a.m, line 9", result.stderr, re.DOTALL)
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,7 @@ end"""
     [
         ("disp(1)\n\nnewlvq([0 1], -2);", ["a.m, line 3: newlvq: S1"]),
         ("\n[f, p] = uigetfile('*.png');", ["a.m, line 2: uigetfile: there is no display"]),
+        ("keyboard", ["a.m, line 1: keyboard: there is no terminal"]),
         ('disp(1)\nx = ["a", 5];', ["a.m, line 2: ", "['a', 5] to join them"]),
         ("x = 1;\ny = (3 +;", ["a.m, line 2: ", "syntax error"]),
         (

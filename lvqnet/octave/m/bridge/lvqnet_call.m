@@ -9,7 +9,7 @@ elseif is_waiting
     skip_old_reply(requests, replies);
 end
 
-heading = double([name ' ' pwd()]);
+heading = double([name ' ' char(borrower) ' ' pwd()]);
 % The 0 is the number of random draws used, and 3, 2, 1 introduce one row of text.
 request = [count; 0; 3; 2; 1; numel(heading); heading(:); lvqnet_encode(inputs)];
 if ischar(borrower)  % rand or randn holds a batch of numbers: ask how many it has used
@@ -40,7 +40,7 @@ for text = warnings
 end
 if head(2)
     error('lvqnet:error', '%s', outputs{1});
-elseif strcmp(name, 'lvqnet_lend')
+elseif strcmp(name, 'lvqnet.octave.functions:lend')
     borrower = inputs{1};
 end
 end

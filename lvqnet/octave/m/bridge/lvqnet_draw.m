@@ -1,7 +1,7 @@
 function outputs = lvqnet_draw(name, count, inputs)
 % Show a plot that Python draws, in the current figure if that is empty, and else in a new one.
 
-reply = lvqnet_call('lvqnet_picture', 1, [{name}, inputs]);
+reply = lvqnet_call('lvqnet.octave.figures:draw', 1, [{name}, inputs]);
 file = reply{1};
 h = [];
 if isempty(available_graphics_toolkits())

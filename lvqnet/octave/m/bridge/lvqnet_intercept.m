@@ -3,7 +3,7 @@ function outputs = lvqnet_intercept(name, count, inputs)
 
 texts = inputs;
 texts(~cellfun('isclass', inputs, 'char') | cellfun('size', inputs, 1) > 1) = {[]};
-reply = lvqnet_call('lvqnet_intercept', 2, [{name, count}, texts]);
+reply = lvqnet_call(name, 2, [{count}, texts]);
 [is_answered, outputs] = reply{:};
 if ~is_answered
     is_changed = ~cellfun('isempty', outputs);

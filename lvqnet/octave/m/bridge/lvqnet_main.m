@@ -5,7 +5,7 @@ behave_like_matlab();
 session = lvqnet_session();
 addpath(fullfile(session.home, 'toolbox'), fullfile(session.scratch, 'stubs'));
 builtin('cd', session.folder);
-builtin('addpath', session.folder, '-end');
+addpath(session.folder, '-end');
 missing_function_hook('lvqnet_missing');
 atexit('lvqnet_finish');
 if session.saves_figures
@@ -59,7 +59,8 @@ function report(problem, script)
 fflush(stdout);
 try
     places = lvqnet_places(problem.stack);
-    text = lvqnet_call('lvqnet_failure_report', 1, {problem.message, places, script});
+    facts = {problem.message, places, script};
+    text = lvqnet_call('lvqnet.octave.scripts:failure_report', 1, facts);
 catch
     text = {['lvqnet: error: ' problem.message]};
 end

@@ -1,7 +1,7 @@
 function lvqnet_plot_groups(name, X, classes, markers)
 % Draw each class's points over what the current axes hold. The classes take MARKERS in turn.
 
-groups = lvqnet_call('lvqnet_groups', 1, {name, X, classes});
+groups = lvqnet_call('lvqnet.octave.figures:groups', 1, {name, X, classes});
 was_held = ishold();
 if isempty(get(gca(), 'children')) || ~isempty(getappdata(gcf(), 'lvqnet_picture'))
     newplot();

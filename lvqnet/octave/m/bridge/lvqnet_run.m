@@ -1,7 +1,7 @@
 function lvqnet_run(name)
 % Run a script in the caller's workspace, from its own folder. scripts.py explains the copy.
 
-prepared = lvqnet_call('lvqnet_copy_script', 3, {name});
+prepared = lvqnet_call('lvqnet.octave.scripts:copy_for_octave', 3, {name});
 [script, copy, called] = prepared{:};
 [copy_folder, command] = fileparts(copy);
 builtin('addpath', copy_folder);

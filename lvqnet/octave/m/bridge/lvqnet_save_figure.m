@@ -4,8 +4,8 @@ function lvqnet_save_figure(script, number, write)
 try
     draft = [tempname(lvqnet_session().scratch) '.png'];  % print cannot take every name
     write(draft);
-    names = lvqnet_call('lvqnet_figure_file', 2, {script, number});
-    lvqnet_call('lvqnet_finish_save', 0, {draft, names{1}, {}});
+    names = lvqnet_call('lvqnet.octave.figures:reserve_file', 2, {script, number});
+    lvqnet_call('lvqnet.octave.files:finish_save', 0, {draft, names{1}, {}});
     fprintf('Saved %s\n', names{2});
 catch problem
     fprintf(stderr, 'lvqnet: warning: a figure could not be saved: %s\n', problem.message);

@@ -4,9 +4,9 @@ function result = lvqnet_session()
 persistent session
 if isempty(session)
     mlock();
-    settings = lvqnet_call('lvqnet_settings', 1, {});
+    settings = lvqnet_call('lvqnet.octave.stubs:set_up', 1, {});
     session = settings{1};
-    session.saves_figures = session.saves_figures || ~have_window_system();
+    session.saves_figures = ~isempty(session.figures) || ~have_window_system();
     session.warnings = warning();
     session.home = fileparts(fileparts(mfilename('fullpath')));
     % Octave's own functions, taken before ours of the same names hide them.

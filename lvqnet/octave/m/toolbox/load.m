@@ -6,7 +6,7 @@ words = varargin(~is_option);
 if isempty(words)
     words = {'matlab'};
 end
-reply = lvqnet_call('lvqnet_file_to_load', 1, words(1));
+reply = lvqnet_call('lvqnet.octave.files:file_to_load', 1, words(1));
 file = reply{1};
 if strcmp(file, 'iris_dataset.mat') && ~exist(file, 'file')  % the toolbox has it as a file too
     irises = lvqnet_call('iris_dataset', 2, {});
@@ -44,7 +44,7 @@ end
 
 function value = as_network(value, file)
 value = struct(value);
-reply = lvqnet_call('lvqnet_from_struct', 1, {value, file});
+reply = lvqnet_call('lvqnet.octave.files:network_in', 1, {value, file});
 if isobject(reply{1})
     value = reply{1};
 end

@@ -8,7 +8,7 @@ if ~isempty(folders)
     names = cellfun(@__list_functions__, folders, 'UniformOutput', false);
     names = vertcat(names{:});
     is_builtin = cellfun(@(name) builtin('exist', name, 'builtin'), names) > 0;
-    stubs = lvqnet_call('lvqnet_builtins', 1, names(is_builtin));
+    stubs = lvqnet_call('lvqnet.octave.stubs:write_builtins', 1, names(is_builtin));
     builtin('addpath', stubs{1}, folders{:}, '-end');
 end
 end

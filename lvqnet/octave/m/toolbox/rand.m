@@ -1,14 +1,14 @@
 function r = rand(varargin)
 % rand draws from MATLAB's random stream. For its arguments, enter: lvqnet_help rand
 
-% Single numbers come from a batch, last first. session.py explains why the stream stays exact.
+% Single numbers come from a batch, last first. functions.py explains why the stream stays exact.
 persistent batch left
 if nargin == 0 || (varargin{1} == 1 && [varargin{:}] == 1)  % && asks all entries to be true
     if left
         r = batch(left);
     else
         mlock();
-        reply = lvqnet_call('lvqnet_lend', 1, {'rand'});
+        reply = lvqnet_call('lvqnet.octave.functions:lend', 1, {'rand'});
         batch = reply{1}(end:-1:1);
         left = numel(batch);
         r = batch(left);

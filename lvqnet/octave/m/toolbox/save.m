@@ -31,7 +31,7 @@ if isempty(formats)
 end
 draft = fullfile(lvqnet_session().scratch, 'draft');
 builtin('save', formats{:}, draft, '-struct', 'variables', names{:});
-lvqnet_call('lvqnet_finish_save', 0, {draft, words{1}, options});
+lvqnet_call('lvqnet.octave.files:finish_save', 0, {draft, words{1}, options});
 end
 
 function names = chosen(available, patterns, options)
@@ -55,7 +55,7 @@ end
 
 function value = as_struct(value)
 if isobject(value)
-    reply = lvqnet_call('lvqnet_to_struct', 1, {value});
+    reply = lvqnet_call('lvqnet.matfiles.own_format:to_struct', 1, {value});
     value = reply{1};
 end
 end

@@ -1,6 +1,6 @@
 function disp(net)
 % Print the network's summary.
 
-text = lvqnet_call('lvqnet_summary', 1, {net});
+text = lvqnet_call('builtins:repr', 1, {net});
 disp(text{1});
 end

@@ -6,9 +6,9 @@ if isempty(steps) || ~ischar(steps{1})
     error('lvqnet:error', 'networks do not form arrays. Keep them in a cell: nets{k} = net');
 end
 if ~isempty(rest)
-    whole = lvqnet_call('lvqnet_get', 1, {net, steps});
+    whole = lvqnet_call('lvqnet.octave.properties:get_property', 1, {net, steps});
     value = subsasgn(whole{1}, rest, value);
 end
-reply = lvqnet_call('lvqnet_set', 1, {net, steps, value});
+reply = lvqnet_call('lvqnet.octave.properties:set_property', 1, {net, steps, value});
 net = reply{1};
 end

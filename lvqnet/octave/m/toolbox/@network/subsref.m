@@ -6,7 +6,7 @@ if index(1).type(1) == '('
     rest = index(2:end);
 else
     [steps, rest] = lvqnet_split_path(index);
-    varargout = lvqnet_call('lvqnet_get', 1, {net, steps});
+    varargout = lvqnet_call('lvqnet.octave.properties:get_property', 1, {net, steps});
 end
 if ~isempty(rest)
     varargout = {subsref(varargout{1}, rest)};
