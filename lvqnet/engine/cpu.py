@@ -1,7 +1,8 @@
 """The CPU that the kernels are compiled for, and the shape of the tile that suits it.
 
 A *tile* is as many running sums as the CPU's vector registers hold: WIDTH samples by HEIGHT
-neurons. To try another CPU's tile, set the environment variable LVQNET_TILE, as in `16x6`.
+neurons. It is 32 x 8 with AVX-512, 16 x 6 with AVX2, 8 x 8 with NEON and 8 x 6 with SSE.
+To try another CPU's tile, set the environment variable LVQNET_TILE, as in `16x6`.
 """
 
 import os

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...core.arrays import Ints
 from ...core.layers import NO_CLASS
-from .compiler import FloatsOut, IntsIn, IntsOut, MatrixIn, MatrixOut, inline, kernel
+from .compiler import FloatsOut, IntsOut, Matrix, MatrixOut, inline, kernel
 
 _RUN = 96  # samples that are turned from columns into rows at a time
 
 
 @kernel
-def copy_columns(P: MatrixIn, first: int, rows: MatrixOut) -> None:
+def copy_columns(P: Matrix, first: int, rows: MatrixOut) -> None:
     """Fill `rows` with the columns of P from `first` on."""
     R = len(P)
     for run in range(0, len(rows), _RUN):
@@ -30,7 +30,7 @@ def copy_columns(P: MatrixIn, first: int, rows: MatrixOut) -> None:
 
 
 @kernel
-def mark_rows(numbers: IntsIn, out: MatrixOut) -> None:
+def mark_rows(numbers: Ints, out: MatrixOut) -> None:
     """Fill `out` with `one_hot(numbers)`, in one pass."""
     for k in range(len(out)):
         for q in range(len(numbers)):
@@ -38,7 +38,7 @@ def mark_rows(numbers: IntsIn, out: MatrixOut) -> None:
 
 
 @kernel
-def add_rows_of_ones(T: MatrixIn, rows: IntsOut) -> bool:
+def add_rows_of_ones(T: Matrix, rows: IntsOut) -> bool:
     """Add to rows[q] the row, from 1, of each 1 in column q. Return whether T is one-hot."""
     ones = filled = found = 0
     for k in range(len(T)):
@@ -62,8 +62,8 @@ def _error(classes: Ints, S2: int, winners: Ints, targets: Ints, part: Ints) -> 
 
 @kernel
 def errors(
-    classes: IntsIn, S2: int, winners: IntsIn, targets: IntsIn,
-    train: IntsIn, val: IntsIn, test: IntsIn, out: FloatsOut,
+    classes: Ints, S2: int, winners: Ints, targets: Ints,
+    train: Ints, val: Ints, test: Ints, out: FloatsOut,
 ) -> None:  # fmt: skip
     """Fill `out` with `core.loop.error` for each of the three sets."""
     out[0] = _error(classes, S2, winners, targets, train)

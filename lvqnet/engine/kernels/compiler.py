@@ -2,6 +2,7 @@
 
 A kernel's machine code must run in a process that has never imported numba. So it cannot raise an
 exception or allocate memory. It takes its scratch arrays from memory that the caller gives.
+`build` refuses code that could raise; indexing a tuple with a variable is the usual cause.
 """
 
 from collections.abc import Callable
@@ -18,16 +19,15 @@ from ..linking import Argument
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The arrays that a kernel can take. It only reads an In, and may write to an Out.
-FloatsIn = Annotated[Floats, Argument("float64", 1)]
+# A kernel's annotations say what it takes. It may write only to an array whose type ends in Out.
 FloatsOut = Annotated[Floats, Argument("float64", 1, is_written=True)]
-IntsIn = Annotated[Ints, Argument("int64", 1)]
 IntsOut = Annotated[Ints, Argument("int64", 1, is_written=True)]
-MatrixIn = Annotated[Floats, Argument("float64", 2)]
+Matrix = Annotated[Floats, Argument("float64", 2)]
 MatrixOut = Annotated[Floats, Argument("float64", 2, is_written=True)]
-StackIn = Annotated[Floats, Argument("float64", 3)]
-StridedIn = Annotated[Floats, Argument("float64", 2, is_contiguous=False)]  # all others: C order
+Stack = Annotated[Floats, Argument("float64", 3)]
+Strided = Annotated[Floats, Argument("float64", 2, is_contiguous=False)]  # all others: C order
 _NUMBERS = {int: Argument("int64"), bool: Argument("int64"), float: Argument("float64")}
+_VECTORS = {Floats: Argument("float64", 1), Ints: Argument("int64", 1)}
 
 # Never fastmath: it would reorder sums and fuse products, and the bits would no longer be MATLAB's.
 OPTIONS = {"error_model": "numpy", "_nrt": False}  # no exceptions, and no reference counts
@@ -61,7 +61,7 @@ def out_of_line(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Declare a function that Python calls. It returns an integer, a truth value or nothing."""
     *kinds, returned = function.__annotations__.values()
-    arguments = tuple(_NUMBERS.get(kind) or kind.__metadata__[0] for kind in kinds)
+    arguments = tuple((_NUMBERS | _VECTORS).get(kind) or kind.__metadata__[0] for kind in kinds)
     compiled = numba.njit(inline="always", **OPTIONS)(function)
     # The entry point needs a parameter for each argument, so its source is put together here.
     names = [f"x{i}" for i in range(len(arguments))]

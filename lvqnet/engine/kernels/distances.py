@@ -12,18 +12,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ..cpu import WIDTH
-from .compiler import (
-    IntsIn,
-    IntsOut,
-    MatrixIn,
-    MatrixOut,
-    StackIn,
-    StridedIn,
-    empty,
-    inline,
-    kernel,
-    out_of_line,
-)
+from .compiler import IntsOut, Matrix, MatrixOut, Stack, Strided, empty, inline, kernel, out_of_line
 from .lanes import Lanes, add, all_less, broadcast, load, minimum, multiply, square_root, store
 from .plain import nearest_of_all, next_panel, squares_to
 
@@ -95,8 +84,8 @@ def _copy_out(results: Floats, out: Floats, first: int, count: int) -> None:
 
 @kernel
 def project(
-    omegas: StackIn, is_triangular: bool, matrix: int,
-    samples: StridedIn, largest: float, out: MatrixOut, scratch: IntsOut,
+    omegas: Stack, is_triangular: bool, matrix: int,
+    samples: Strided, largest: float, out: MatrixOut, scratch: IntsOut,
 ) -> bool:  # fmt: skip
     """Fill the columns of `out` with the rows of `samples`, projected by omegas[matrix].
 
@@ -114,8 +103,8 @@ def project(
 
 @kernel
 def least_distances(
-    W: MatrixIn, omegas: StackIn, is_triangular: bool, matrix_of: IntsIn, order: IntsIn,
-    samples: StridedIn, largest: float, row_of: IntsIn,
+    W: Matrix, omegas: Stack, is_triangular: bool, matrix_of: Ints, order: Ints,
+    samples: Strided, largest: float, row_of: Ints,
     first: int, out: MatrixOut, scratch: IntsOut,
 ) -> bool:  # fmt: skip
     """Fill out[:, first + q] with the distances to samples[q], in the rows that `_measure` uses.
@@ -135,8 +124,8 @@ def least_distances(
 
 @kernel
 def search(
-    W: MatrixIn, omegas: StackIn, is_triangular: bool, matrix_of: IntsIn, order: IntsIn,
-    samples: StridedIn, largest: float, winners: IntsOut, scratch: IntsOut,
+    W: Matrix, omegas: Stack, is_triangular: bool, matrix_of: Ints, order: Ints,
+    samples: Strided, largest: float, winners: IntsOut, scratch: IntsOut,
 ) -> bool:  # fmt: skip
     """Fill in the winner of each row of `samples`.
 

@@ -13,18 +13,7 @@ from ...core.arrays import Floats, Ints
 from ...core.layers import NO_CLASS
 from ...core.rules import NO_NEURON, RIGHT_AND_WRONG, WINNER, Contest
 from ..cpu import WIDTH
-from .compiler import (
-    FloatsIn,
-    FloatsOut,
-    IntsIn,
-    IntsOut,
-    MatrixIn,
-    MatrixOut,
-    StridedIn,
-    empty,
-    inline,
-    kernel,
-)
+from .compiler import FloatsOut, IntsOut, Matrix, MatrixOut, Strided, empty, inline, kernel
 from .lanes import (
     Lanes,
     add,
@@ -120,7 +109,7 @@ def nearest_of_all(distances: Floats) -> Lanes:
 
 @kernel
 def search(
-    W21: MatrixIn, samples: StridedIn, largest: float, winners: IntsOut, scratch: IntsOut
+    W21: Matrix, samples: Strided, largest: float, winners: IntsOut, scratch: IntsOut
 ) -> bool:
     """Fill in the winner of each row of `samples`.
 
@@ -160,8 +149,8 @@ def _nearest(
 @kernel
 def epoch(
     rule: int, contenders: int, parameters: FloatsOut,
-    W21: MatrixOut, classes: IntsIn, state: FloatsOut,
-    samples: MatrixIn, targets: IntsIn, order: IntsIn, rates: FloatsIn, scratch: IntsOut,
+    W21: MatrixOut, classes: Ints, state: FloatsOut,
+    samples: Matrix, targets: Ints, order: Ints, rates: Floats, scratch: IntsOut,
 ) -> None:  # fmt: skip
     """Update W21 and `state` in place: once for each row of `samples` that `order` lists."""
     # Only one sample is measured at a time, so here the panels hold copies of the neurons.

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .compiler import FloatsIn, FloatsOut, IntsIn, IntsOut, MatrixIn, MatrixOut, empty, kernel
+from ...core.arrays import Floats, Ints
+from .compiler import FloatsOut, IntsOut, Matrix, MatrixOut, empty, kernel
 
 
 def replay_with(epoch: Callable[..., None], search: Callable[..., bool]) -> Callable[..., None]:
@@ -14,9 +15,9 @@ def replay_with(epoch: Callable[..., None], search: Callable[..., bool]) -> Call
     @kernel
     def replay(
         rule: int, contenders: int, parameters: FloatsOut,
-        W21: MatrixOut, classes: IntsIn, state: FloatsOut,
-        samples: MatrixIn, targets: IntsIn, draws: FloatsIn,
-        wanted: MatrixIn, mistakes_allowed: int, closest: FloatsOut, scratch: IntsOut,
+        W21: MatrixOut, classes: Ints, state: FloatsOut,
+        samples: Matrix, targets: Ints, draws: Floats,
+        wanted: Matrix, mistakes_allowed: int, closest: FloatsOut, scratch: IntsOut,
     ) -> None:  # fmt: skip
         """Train W21 with these draws, and put in closest[0] how near it comes to `wanted`.
 

@@ -25,7 +25,7 @@ import numpy as np
 from ...core.arrays import Ints
 from ...core.rules import NO_NEURON
 from ..cpu import HEIGHT, WIDTH
-from .compiler import IntsOut, MatrixIn, StridedIn, empty, inline, kernel, out_of_line
+from .compiler import IntsOut, Matrix, Strided, empty, inline, kernel, out_of_line
 from .lanes import (
     Lanes,
     add,
@@ -113,7 +113,7 @@ def _sift_block(screen: Screen, sieve: Sieve) -> Lanes:
 
 @kernel
 def sift(
-    W21: MatrixIn, samples: StridedIn, largest: float,
+    W21: Matrix, samples: Strided, largest: float,
     winners: IntsOut, unsure: IntsOut, scratch: IntsOut,
 ) -> int:  # fmt: skip
     """Fill in the winners that are sure, and return how many are not.

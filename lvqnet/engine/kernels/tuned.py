@@ -13,13 +13,11 @@ from ...core.rules import NO_NEURON, RIGHT_AND_WRONG, TWO_NEAREST, WINNER, Conte
 from ..cpu import WIDTH
 from . import ranking
 from .compiler import (
-    FloatsIn,
     FloatsOut,
-    IntsIn,
     IntsOut,
-    MatrixIn,
+    Matrix,
     MatrixOut,
-    StridedIn,
+    Strided,
     empty,
     inline,
     kernel,
@@ -75,7 +73,7 @@ def _screened(screen: Screen, ranks: Rankings, tiebreak: Tiebreak) -> tuple[bool
 
 @kernel
 def search(
-    W21: MatrixIn, samples: StridedIn, among: IntsIn,
+    W21: Matrix, samples: Strided, among: Ints,
     largest: float, winners: IntsOut, scratch: IntsOut,
 ) -> bool:  # fmt: skip
     """Fill in the winners of the rows of `samples` that `among` lists, in rising order.
@@ -112,9 +110,7 @@ def search(
 
 
 @kernel
-def measure_winners(
-    W21: MatrixIn, samples: StridedIn, winners: IntsIn, distances: FloatsOut
-) -> None:
+def measure_winners(W21: Matrix, samples: Strided, winners: Ints, distances: FloatsOut) -> None:
     """Fill `distances` with how far each row of `samples` is from its winner."""
     for q in range(len(distances)):
         distances[q] = two_distances(W21, winners[q], winners[q], samples, q)[0]
@@ -198,8 +194,8 @@ def _after_move(
 @kernel
 def epoch(
     rule: int, contenders: int, parameters: FloatsOut,
-    W21: MatrixOut, classes: IntsIn, state: FloatsOut,
-    samples: MatrixIn, targets: IntsIn, order: IntsIn, rates: FloatsIn, scratch: IntsOut,
+    W21: MatrixOut, classes: Ints, state: FloatsOut,
+    samples: Matrix, targets: Ints, order: Ints, rates: Floats, scratch: IntsOut,
 ) -> None:  # fmt: skip
     """Update W21 and `state` in place: once for each row of `samples` that `order` lists."""
     (S1, R), by_class = W21.shape, contenders == RIGHT_AND_WRONG
