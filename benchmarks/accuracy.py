@@ -1,4 +1,4 @@
-"""Print the tables of docs/accuracy.md: python benchmarks/accuracy.py [PART ...]
+"""Print the tables of accuracy: python benchmarks/accuracy.py [PART ...]
 
 The parts are tuned, unseen and rules. data_sets.py says which R packages the first two need.
 """
@@ -24,6 +24,7 @@ def lvq(**parameters):
     return LVQClassifier(random_state=0, **parameters)
 
 
+SMALL = 250  # rows
 MODELS = {
     "`fitlvq`": MatrixLVQClassifier(random_state=0),
     "forest": RandomForestClassifier(random_state=0),
@@ -51,16 +52,21 @@ def compare(title, sets):
         [name, "{} x {}, {}".format(*X.shape, len(set(y))), *found[name][:, 0].round(1)]
         for name, (X, y) in sets.items()
     ]
-    for label, figures in zip(["accuracy", "log loss"], mean.T, strict=True):
-        rows.append(
-            [f"**mean {label}**", "", *("" if np.isnan(x) else f"{x:.2f}" for x in figures)]
-        )
+    small = [found[name] for name, (_, y) in sets.items() if len(y) <= SMALL]
+    means = {
+        "accuracy": mean[:, 0],
+        f"accuracy of the {len(small)} with up to {SMALL} rows": np.mean(small, axis=0)[:, 0],
+        "log loss": mean[:, 1],
+    }
+    for label, figures in means.items():
+        cells = ("" if np.isnan(x) else f"{x:.2f}" for x in figures)
+        rows.append([f"**mean {label}**", "", *cells])
     print_table(title, ["Accuracy, %", "samples x inputs, classes", *MODELS], rows)
 
 
 def tuned():
-    compare("Sets that the recipes were chosen on", data_sets.from_packages(data_sets.TUNED_ON))
-    compare("scikit-learn's sets, also chosen on", data_sets.bundled())
+    sets = data_sets.from_packages(data_sets.TUNED_ON) | data_sets.bundled()
+    compare("Sets that the recipes were chosen on", sets)
 
 
 def unseen():

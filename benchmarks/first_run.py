@@ -5,14 +5,11 @@ what that needs. Its time is divided by that of the best of the three paths, com
 A rule takes about a minute. With none named, all are timed.
 """
 
-import multiprocessing
-import os
 import sys
-import tempfile
 import warnings
 from unittest.mock import patch
 
-from workloads import MANY, MEDIUM, TINY, USUAL, WIDE, print_table, timed
+from workloads import MANY, MEDIUM, TINY, USUAL, WIDE, print_table, timed, with_empty_cache
 
 from lvqnet import ind2vec, train
 from lvqnet.core.rules import RULES
@@ -39,16 +36,6 @@ def seconds_to_train(job, rule):
 
 def seconds_to_compile(parts):
     return timed(loading.load, *parts)()
-
-
-def with_empty_cache(function, *arguments):
-    """Call a function in a fresh process."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        patch.dict(os.environ, LVQNET_CACHE_DIR=folder),
-        multiprocessing.get_context("spawn").Pool(1) as pool,
-    ):
-        return pool.apply(function, arguments)
 
 
 def seconds_on_path(number, job, rule):

@@ -1,6 +1,6 @@
-"""Print the times and memory of docs/accuracy.md: python benchmarks/fit_cost.py [PART ...]
+"""Print the time and memory of a fit: python benchmarks/fit_cost.py [PART ...]
 
-The parts are forest, sizes and start. data_sets.py says which R packages the first needs.
+The parts are forest, wide, sizes and start. data_sets.py says which R packages the first two need.
 """
 
 import sys
@@ -19,6 +19,7 @@ from workloads import medians, print_table, timed
 from lvqnet import fitlvq, ind2vec, init, lvqnet, probabilities
 from lvqnet.estimator import LVQClassifier, MatrixLVQClassifier
 
+FOREST = partial(RandomForestClassifier, n_jobs=2, random_state=0)
 SIZES = {
     MatrixLVQClassifier: [
         (2_000, 20, 10),
@@ -36,21 +37,20 @@ def seconds(function, *arguments, repeat=3, **options):
     return min(timeit.repeat(partial(function, *arguments, **options), number=1, repeat=repeat))
 
 
+def fit_over_forests(X, y, forest):
+    ours = timed(partial(fitlvq, rng=0), X.T, ind2vec(y - y.min() + 1))
+    fits = medians({"ours": ours, "forest": timed(forest.fit, X, y)}, rounds=5)
+    return fits["ours"] / fits["forest"]
+
+
 def against_forest(X, y):
     """Return the three ratios: of the fit's time, of `classify`'s speed, and of `probabilities`."""
-    model, T = RandomForestClassifier(n_jobs=2, random_state=0), ind2vec(y - y.min() + 1)
-    fits = medians(
-        {"ours": timed(partial(fitlvq, rng=0), X.T, T), "forest": timed(model.fit, X, y)}, 3
-    )
-    net, rows = fitlvq(X.T, T, rng=0), np.resize(X, (200_000, X.shape[1]))
+    fit = fit_over_forests(X, y, model := FOREST())
+    net, rows = fitlvq(X.T, ind2vec(y - y.min() + 1), rng=0), np.resize(X, (200_000, X.shape[1]))
     classify, chances = timed(net.classify, rows.T), timed(probabilities, net, rows.T)
     classes = medians({"ours": classify, "forest": timed(model.predict, rows)}, rounds=5)
     ours = medians({"classify": classify, "chances": chances}, rounds=15)
-    return (
-        fits["ours"] / fits["forest"],
-        classes["forest"] / classes["ours"],
-        ours["chances"] / ours["classify"],
-    )
+    return fit, classes["forest"] / classes["ours"], ours["chances"] / ours["classify"]
 
 
 def forest():
@@ -70,6 +70,23 @@ def blobs(samples, inputs, classes):
     random, y = np.random.default_rng(0), np.arange(samples) % classes
     centres = random.normal(size=(classes, inputs)) * 4 / inputs**0.5
     return centres[y] + random.normal(size=(samples, inputs)), y
+
+
+def wide():
+    real = data_sets.from_packages(data_sets.TUNED_ON | data_sets.UNSEEN)
+    sets = {"blobs": blobs(450, 3600, 30), "wider blobs": blobs(150, 12_000, 3)}
+    sets |= {name: (X, y) for name, (X, y) in real.items() if len(y) < 800 and X.shape[1] > 50}
+    rows = [
+        [
+            name,
+            "{} x {}, {}".format(*X.shape, len(set(y))),
+            f"{fit_over_forests(X, y, FOREST()):.2f}",
+        ]
+        for name, (X, y) in sets.items()
+    ]
+    print_table(
+        "Few samples, many inputs", ["", "samples x inputs, classes", "fit / forest's"], rows
+    )
 
 
 def cost(estimator, X, y):
@@ -106,6 +123,6 @@ def start():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", UserWarning)  # about rare classes
-    parts = {part.__name__: part for part in (forest, sizes, start)}
+    parts = {part.__name__: part for part in (forest, wide, sizes, start)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -66,6 +66,32 @@ def jobs(classes, epochs):
             f"train data.csv -o a.mat --folds 5 {flags}",
             MATRIX + m_net + "crossvalidate(net, P, T)",
         ],
+        "cross-validate, with repeated rows": [
+            TABLE.replace("data.csv", "twice.csv") + net + "print(L.crossvalidate(net, table))",
+            None,
+            f"train twice.csv -o a.mat --folds 5 {flags}",
+            MATRIX.replace("data.csv", "twice.csv") + m_net + "crossvalidate(net, P, T)",
+        ],
+        "train, and test on 30%": [
+            TABLE + net + "net.divideFcn = 'dividerand'; "
+            "net.divideParam = {'trainRatio': 0.7, 'testRatio': 0.3}; "
+            "L.save(L.train(net, table), 'a.mat')",
+            None,
+            f"train data.csv -o a.mat --test 30% {flags}",
+            None,
+        ],
+        "`scores`": [
+            TABLE + "L.scores(L.load('fit.mat'), table)",
+            ROWS + "pickle.load(open('fit.pickle', 'rb')).decision_function(X)",
+            None,
+            MATRIX + "load fit.mat; S = scores(net, P);",
+        ],
+        "export as a module": [
+            "import lvqnet as L; L.genFunction(L.load('fit.mat'), 'model.py')",
+            None,
+            "export fit.mat model.py",
+            None,
+        ],
         "draw a confusion matrix": [
             TABLE + "L.plotconfusion(table.T, L.load('fit.mat')(table)).figure.savefig('a.png')",
             None,
@@ -106,6 +132,7 @@ def report(samples, inputs, classes, epochs):
     print(f"\n| {samples:,} x {inputs}, {epochs} epochs | {' | '.join(WAYS)} |\n{'|---' * 5}|")
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "data.csv"), rows[:-100], form, ",")
+        np.savetxt(Path(folder, "twice.csv"), rows[: samples // 2].repeat(2, axis=0), form, ",")
         np.savetxt(Path(folder, "few.csv"), rows[-100:], form, ",")
         for job, codes in jobs(classes, epochs).items():
             plain, *others = (

@@ -1,6 +1,6 @@
-"""Time large jobs with the engine loaded: python benchmarks/speed.py [TABLE ...]
+"""Time large jobs: python benchmarks/speed.py [TABLE ...]
 
-Each table of docs/performance.md takes a minute or two at most. With none named, all are printed.
+Each table takes a minute or two at most. With none named, all are printed.
 Needs R with its class package, and `pip install -r benchmarks/requirements.txt`.
 """
 
@@ -17,7 +17,7 @@ import ceiling
 import faiss
 import numpy as np
 from scipy.spatial.distance import cdist
-from workloads import LARGE, TINY, Workload, medians, print_table, timed
+from workloads import LARGE, TINY, Workload, medians, print_table, timed, with_empty_cache
 
 from lvqnet import Network, dist, ind2vec, init, iris_dataset, sim, train
 from lvqnet.core.distance import Metric
@@ -96,6 +96,33 @@ def search_row(workload, limit):
         f"{seconds['faiss'] / seconds['columns']:.2f}",
         f"{P.size * workload.neurons / seconds['rows'] / THREADS / limit:.0%}",
     ]
+
+
+def before_tuning(workload, call):
+    """Return the seconds of a first call, with any compile, and those of a call on plain code."""
+    P, classes = workload.data()
+    net = workload.network(P, classes)
+    job = (
+        timed(train, net, P, ind2vec(classes)) if call == "train" else timed(sim, net, P.T.copy().T)
+    )
+    first = job()
+    loading.load("plain_epoch", "plain_search")
+    loading.unusable.update(["tuned_epoch", "tuned_search"])
+    return first, medians({"plain": job}, rounds=5)["plain"]
+
+
+def fresh_row(workload):
+    P, classes = workload.data()
+    with r_session(workload, P, classes) as run_r:
+        peers = {"train": medians({"R": lambda: run_r(1)}, rounds=3)["R"] * workload.epochs}
+    search = timed(faiss_search, workload.network(P, classes).W21, P.T.copy())
+    peers["sim"] = medians({"faiss": search}, rounds=25, pause=0.03)["faiss"]
+    cells = []
+    for call, peer in peers.items():
+        runs = [with_empty_cache(before_tuning, workload, call) for _ in range(3)]
+        first, plain = np.median(runs, axis=0)
+        cells += [f"{first:.2f} s, **{peer / first:.2g}**", f"**{peer / plain:.2g}**"]
+    return [workload.name, *cells]
 
 
 def awkward_row(workload):
@@ -209,6 +236,14 @@ def classifying():
     )  # fmt: skip
 
 
+def fresh():
+    print_table(
+        "On a fresh install: times as fast as R for `train`, and as faiss for `sim`",
+        ["Workload", "First `train`", "`train`, plain", "First `sim`", "`sim`, plain"],
+        [fresh_row(workload) for workload in LARGE],
+    )
+
+
 def awkward():
     print_table(
         "The time of `sim`, where clean data and the Euclidean distance take 1",
@@ -236,7 +271,8 @@ def growth():
 
 def main():
     tables = {
-        table.__name__: table for table in (training, classifying, awkward, distances, growth)
+        table.__name__: table
+        for table in (training, classifying, fresh, awkward, distances, growth)
     }
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(f"The tables are: {', '.join(tables)}")

@@ -1,8 +1,12 @@
 """Seeded, overlapping Gaussian blobs, and a timer that interleaves its contestants."""
 
+import multiprocessing
+import os
 import statistics
+import tempfile
 import time
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
@@ -61,6 +65,16 @@ def medians(contestants, rounds, pause=0.0):
             time.sleep(pause)
             seconds[name].append(contestant())
     return {name: statistics.median(values[1:]) for name, values in seconds.items()}
+
+
+def with_empty_cache(function, *arguments):
+    """Call a function in a fresh process."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.dict(os.environ, LVQNET_CACHE_DIR=folder),
+        multiprocessing.get_context("spawn").Pool(1) as pool,
+    ):
+        return pool.apply(function, arguments)
 
 
 def print_table(title, header, rows):
