@@ -83,7 +83,7 @@ class Quadratic:
         P = block.P
         if self.L.ndim < 3:
             slopes = by_squared.sum(axis=0)
-            return block.squares @ slopes if self.is_diagonal else (P * slopes) @ P.T
+            return np.asarray(block.squares @ slopes if self.is_diagonal else (P * slopes) @ P.T)
         (S2, Q), total = by_squared.shape, np.empty_like(self.L)
         used = np.flatnonzero(by_squared != 0)  # a sample counts for only two classes
         some, ends = P.take(used % Q, axis=1), used.searchsorted(np.arange(S2 + 1) * Q).tolist()
@@ -195,14 +195,13 @@ def optimise(
 
     # Clipping is as accurate as SciPy's own bounds, which double the time.
     def model_at(point: Floats) -> Model:
-        point = point.astype(data.P.dtype)
         W = np.minimum(np.maximum(point[:split].reshape(start.W.shape), low), high)
         return Model(W, start.is_empty, point[split:].reshape(start.omega.shape))
 
     def objective(point: Floats) -> tuple[float, Floats]:
-        model = model_at(point)
+        model = model_at(point := point.astype(data.P.dtype))
         cost, by_W, by_omega = cost_and_gradients(model, blocks, recipe, mapper)
-        is_free = point[:split].astype(data.P.dtype) == model.W.ravel()
+        is_free = point[:split] == model.W.ravel()
         if recipe.metric == "euclidean":
             by_omega[:] = 0
         return cost, np.concatenate([by_W.ravel() * is_free, by_omega.ravel()], dtype=float)
@@ -214,4 +213,4 @@ def optimise(
         method="L-BFGS-B",
         options={"maxiter": steps, "maxfun": 2 * steps, "maxcor": 4},
     )
-    return model_at(found.x)
+    return model_at(found.x.astype(data.P.dtype))

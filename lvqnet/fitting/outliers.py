@@ -34,13 +34,9 @@ def _standardising(P: Floats) -> Floats:
     distinct[:, 1:][distinct[:, 1:] == distinct[:, :-1]] = np.inf
     count = np.isfinite(distinct).sum(axis=1, keepdims=True)
 
-    def median(rows: Floats) -> Floats:
-        middles = np.take_along_axis(np.sort(rows), np.hstack([count - 1, count]) // 2, axis=1)
-        return np.asarray(middles.mean(axis=1, keepdims=True))
-
-    offsets = P - (middle := median(distinct))
+    offsets = P - (middle := _medians(distinct, count))
     # Counting each value once gives a mostly constant input a spread too.
-    spread = np.maximum(median(np.abs(distinct - middle)), _of_most(np.abs(offsets))[:, None])
+    spread = _medians(np.abs(distinct - middle), count).clip(_of_most(np.abs(offsets))[:, None])
     # A few values are levels, such as 0, 1 and the mean that filled the gaps.
     is_usual = np.abs(offsets) < spread * np.where(count > 4, _FAR, _FAR**4)
     usual = np.where(is_usual, offsets / spread, 0)
@@ -87,6 +83,12 @@ def _fill_value_error(place: str, value: float) -> ValueError:
     )
 
 
+def _medians(rows: Floats, count: Ints) -> Floats:
+    """Return the median of each row's `count` least values: R x 1. It outruns `np.median`."""
+    middles = np.take_along_axis(np.sort(rows), np.hstack([count - 1, count]) // 2, axis=1)
+    return np.asarray(middles.mean(axis=1, keepdims=True))
+
+
 def _of_most(sizes: Floats) -> Floats:
     """Return the size that nine in ten do not exceed, along the last axis."""
     rank = int(0.9 * (sizes.shape[-1] - 1))
@@ -95,7 +97,8 @@ def _of_most(sizes: Floats) -> Floats:
 
 def _offsets(P: Floats, scale: Floats) -> Floats:
     """Return how far each value is from its input's median, in units of `scale`."""
-    offsets = P - np.median(P[:, :: 1 + P.shape[1] // 999], axis=1, keepdims=True)
+    some = P[:, :: 1 + P.shape[1] // 999]
+    offsets = P - _medians(some, np.full((len(P), 1), some.shape[1]))
     with np.errstate(over="ignore"):
         offsets /= scale[:, None]
     return np.abs(offsets, out=offsets)

@@ -12,7 +12,11 @@ def relevances(net: Network) -> Floats:
     """Return each input's share in the learned distance, whatever its units.
 
     This is the diagonal of omega' omega on standardised inputs, averaged over the classes.
-    Inputs that carry the same information share their relevance.
+
+    Relevances describe the distance, not causes. Inputs that carry the same information share
+    theirs. A useless input can keep a share, most of all with ``metric="local"`` or where classes
+    overlap, so read the order rather than the sizes. If the network is wrong half the time, the
+    order means little either.
 
     Parameters
     ----------

@@ -17,13 +17,13 @@ from ..core.distance import Metric
 from ..core.layers import Layers
 from ..engine.threads import parallel_map
 from ..random.stream import Seed, Stream, stream_for
+from ..tables.coding import Table
 from ..text.progress import ProgressBar
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.diagnosis import class_faults, warn_of
 from ..toolbox.magnitudes import sample_entry
 from ..toolbox.network import Network, blank, with_layers
 from ..toolbox.ranges import box_of
-from ..toolbox.table import Table
 from .arguments import prototype_counts, relative, sample_weights, without_copies
 from .gmlvq import nearest_classes
 from .outliers import Place, refuse_fill_values, standardising
@@ -48,7 +48,8 @@ def fitlvq(
 ) -> Network:
     """Learn prototypes and a distance from raw data, with no scaling and no tuning.
 
-    A few recipes are compared by cross-validation within the data, and the best is fitted to all.
+    The distance from a sample p to a prototype w is |omega (p - w)|, and omega is learned. A few
+    recipes are compared by cross-validation within the data, and the best is fitted to all.
 
     Parameters
     ----------
@@ -58,25 +59,49 @@ def fitlvq(
     T : array_like, shape (S2, Q)
         The targets, as ``ind2vec(classes)``; dense or sparse.
     metric : "auto", "euclidean", "diagonal", "matrix" or "local"
-        What to learn beyond standardising: nothing, a weight for each input, one matrix, or one
-        matrix a class. Matrices may hold 1,000,000 numbers in all.
+        The form of omega. "euclidean" only standardises, as a baseline. "diagonal" weights each
+        input: it suits many inputs or much noise, and gives the clearest relevances. "matrix" suits
+        correlated inputs. "local" has a matrix for each class, and suits classes of different
+        shapes. Omega may hold 1,000,000 numbers. "auto" chooses among the last three, but tries
+        none of over 65,536 numbers, so past 256 inputs it keeps to the diagonal.
     prototypes_per_class : "auto", int, or array_like of shape (S2,)
-        A class without samples gets none.
+        Up to 1,000 or the number of samples, whichever is more. A class without samples gets none.
     weights : array_like, shape (Q,), optional
-        How much each sample counts beside the others. 0 drops it.
+        How much each sample counts beside the others. Under a millionth of the mean drops it.
     rng : int or numpy.random.Generator, optional
         A MATLAB seed or a generator, for this call alone. By default, the shared stream.
+        A seed gives the same fit on any number of threads.
 
     Returns
     -------
     Network
         Its W21 is in the units of P and within its range. `net.metric` holds the distance, and
-        `probabilities` and `relevances` work on it.
+        `probabilities` and `relevances` work on it. The prototypes are placed to separate the
+        classes, so where those overlap, they exaggerate the differences.
 
     Warns
     -----
     UserWarning
         If none of a class's samples is classified correctly.
+
+    Notes
+    -----
+    The method is generalised matrix LVQ (Schneider, Biehl and Hammer, 2009).
+
+    1. The inputs are standardised. The prototypes start by k-means within each class, and omega as
+       the identity.
+    2. Let a and b be a sample's squared distances to the nearest prototype of its own class and of
+       any other. Twenty steps of SciPy's L-BFGS lower the sum of log(1 + exp(β (a - b) / (a + b))),
+       plus λ times omega's squared distance from the identity.
+    3. A recipe chooses omega's form, β, λ and 1 to 8 prototypes a class. In 3-fold
+       cross-validation, recipes that make clearly more mistakes drop out. The one with the least
+       log loss is fitted to all the data, from the omega of its last fold. Large data are compared
+       on a part of the samples and one fold. Wide data get fewer trials.
+    4. The probabilities are softmax(-t log d²), where d is the distance to each class. The
+       temperature t is fitted on held-out samples, or it would be overconfident.
+
+    A large fit uses all cores, or as many as OMP_NUM_THREADS allows. Fits that you start from
+    several threads take turns, so use processes to run many at once.
 
     Examples
     --------

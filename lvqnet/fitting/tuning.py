@@ -21,6 +21,8 @@ FOLDS = 3
 _STEPS = 20  # stopping early is part of what keeps the metric from fitting noise
 _ENOUGH_TO_CHOOSE = 1000  # held-out samples; the remaining folds are then left out
 _ENOUGH_TO_CALIBRATE = 250  # held-out samples, once only one recipe is left
+_WIDE = 50  # inputs; with more, a matrix is costly to try, so only the best few recipes go on
+_VERY_WIDE = 4  # inputs for each training sample
 
 
 @dataclass
@@ -52,15 +54,17 @@ class Fitter:
         if folds.max() < FOLDS - 1:
             return recipes[0], 1.0
 
+        is_costly = len(data.P) > _WIDE and any(x.metric in ("matrix", "local") for x in recipes)
         held, costs = folds[:0], {recipe: np.empty((data.S2, 0)) for recipe in recipes}
         for fold in range(FOLDS):
             new = np.flatnonzero(folds == fold)
             new = new[evenly_spaced(len(new), MOST_COSTS // data.S2)]
             held = np.append(held, new)
             tried = self._held_out_costs(list(costs), data.subset(folds != fold), data.subset(new))
-            costs = {recipe: np.hstack([costs[recipe], tried[recipe]]) for recipe in costs}
+            costs = {x: np.hstack([costs[x], tried[x]]) for x in costs if x in tried}
             leaders = _leaders(costs, data.targets[held], data.counts[held])
-            costs = {recipe: costs[recipe] for recipe in costs if recipe in leaders}
+            going_on = list(leaders)[: FOLDS - fold if is_costly else None]
+            costs = {recipe: costs[recipe] for recipe in costs if recipe in going_on}
             show(fold + 1)
             if len(held) >= (_ENOUGH_TO_CHOOSE if len(costs) > 1 else _ENOUGH_TO_CALIBRATE):
                 break
@@ -71,15 +75,17 @@ class Fitter:
     ) -> dict[Recipe, Floats]:
         """Fit each recipe, and return the log of each held-out sample's squared distances."""
         recipes = sorted(recipes, key=lambda recipe: recipe.metric != "local")  # the slowest first
+        trials = zip(recipes, self._starts(recipes, training), strict=True)
 
-        def tried(trial: tuple[Recipe, Model]) -> Floats:
+        def tried(trial: tuple[Recipe, Model]) -> tuple[Recipe, Floats]:
             recipe, start = trial
             model = optimise(start, training, recipe, _STEPS)
             self._learned[recipe] = model.omega
-            return np.log(squared_distances(model, held))
+            return recipe, np.log(squared_distances(model, held))
 
-        costs = self.mapper(tried, zip(recipes, self._starts(recipes, training), strict=True))
-        return dict(zip(recipes, costs, strict=True))
+        is_first_fold = not self._learned
+        is_pruned = is_first_fold and len(training.P) > _VERY_WIDE * len(training.targets)
+        return dict(self.mapper(tried, _promising(dict(trials), held) if is_pruned else trials))
 
     def _starts(self, recipes: list[Recipe], data: Labelled) -> Iterator[Model]:
         """Yield a start for each recipe. Those with as many prototypes start alike."""
@@ -113,6 +119,19 @@ class Fitter:
         W = np.zeros((*is_empty.shape, R))
         W[~is_empty] = layers.W21
         return W, is_empty
+
+
+def _promising(starts: dict[Recipe, Model], held: Labelled) -> list[tuple[Recipe, Model]]:
+    """Drop the recipes with several prototypes a class, unless k-means has found real clusters.
+
+    Real ones bring the held-out samples nearer to their class than its mean is. Those recipes cost
+    the most, and with so few samples they will not find clusters that k-means missed.
+    """
+    own, misfit = (held.targets - 1, np.arange(len(held.targets))), {}
+    for recipe, start in starts.items():
+        squared = squared_distances(start, held)[own]
+        misfit[recipe.prototypes] = np.log(squared[np.isfinite(squared)]).sum()
+    return [(x, start) for x, start in starts.items() if misfit[x.prototypes] <= misfit[1]]
 
 
 def _leaders(costs: dict[Recipe, Floats], targets: Ints, weights: Floats) -> dict[Recipe, float]:

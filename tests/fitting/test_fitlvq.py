@@ -23,6 +23,7 @@ from lvqnet import (
 from lvqnet.core.distance import Metric
 from lvqnet.core.layers import Layers
 from lvqnet.fitting import selection, tuning
+from lvqnet.fitting.outliers import standardising
 from lvqnet.fitting.recipes import candidates
 from lvqnet.fitting.relevance import relevance_matrix
 from lvqnet.toolbox.data import labelled
@@ -260,14 +261,49 @@ def test_natural_repeats_are_no_copies():
     assert probabilities(net, samples).max(axis=0).mean() == pytest.approx(0.9, abs=0.03)
 
 
-def test_large_data_are_judged_on_a_part_and_learned_whole(monkeypatch):
-    sizes, optimise = [], tuning.optimise
+def test_large_data_are_judged_on_a_part_and_learned_whole(monkeypatch, fits):
     monkeypatch.setattr(tuning, "_trial_size", lambda _: 150)
-    monkeypatch.setattr(
-        tuning, "optimise", lambda *a: sizes.append(a[1].P.shape[1]) or optimise(*a)
-    )
     fitlvq(*blobs(Q=600))
+    sizes = [size for _, size in fits]
     assert (set(sizes[:-1]), sizes[-1]) == ({100}, 600)
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """Give a list of the recipe and the number of samples of each fit that is made."""
+    made, optimise = [], tuning.optimise
+
+    def spy(start, data, recipe, steps, *mapper):
+        made.append((recipe, len(data.targets)))
+        return optimise(start, data, recipe, steps, *mapper)
+
+    monkeypatch.setattr(tuning, "optimise", spy)
+    return made
+
+
+@pytest.mark.parametrize(("R", "is_wide"), [(50, False), (51, True)])
+def test_on_wide_data_only_the_best_few_recipes_go_on(R, is_wide, fits):
+    fitlvq(*blobs(Q=60, R=R, spread=0.1), rng=0)  # noise, on which no recipe is clearly worse
+    assert (len(fits) <= 7 + 3 + 2 + 1) == is_wide
+
+
+@pytest.mark.parametrize("has_clusters", [False, True])
+def test_very_wide_data_get_several_prototypes_only_if_they_have_clusters(has_clusters, fits):
+    random, classes = np.random.default_rng(0), np.arange(240) % 2 + 1
+    sides = random.choice([-1, 1], 240) if has_clusters else 1  # opposite clusters share a mean
+    samples = random.normal(size=(400, 2))[:, classes - 1] * sides + random.normal(size=(400, 240))
+    net = fitlvq(samples[:, :90], ind2vec(classes[:90]), rng=0)
+    assert any(recipe.prototypes > 1 for recipe, _ in fits) == has_clusters
+    assert accuracy(net, samples[:, 90:], classes[90:]) == 1
+
+
+def test_each_input_is_standardised_alone_and_without_its_wild_values():
+    samples = np.random.default_rng(0).normal(size=(700, 101))  # more than one batch of inputs
+    samples[1], samples[2], samples[-1, 0] = 7, samples[2] > 1, 1e6
+    centre, scale = standardising(samples)
+    usual = [*samples[:-1], samples[-1, 1:]]
+    assert np.allclose(centre, [x.mean() for x in usual])
+    assert np.allclose(scale, [x.std() for x in usual])
 
 
 def test_a_seed_gives_the_same_fit_on_any_number_of_threads(monkeypatch):
