@@ -57,6 +57,8 @@ _BY_KIND: dict[str, str | tuple[str | None, str]] = {
         "Octave has no tables. Use readmatrix, xlsread, or [P, T] = read_table(file)",
     ),
     "writetable writematrix writecell": (None, "Use xlswrite or dlmwrite"),
+    "histcounts": (None, "Use histc, which has one more bin, for the last edge itself"),
+    "readlines": (None, "Use strsplit(fileread(file), newline), which gives a cell"),
     "gui_mainfcn uifigure": (
         None,
         "A program with a GUIDE or App Designer window does not run in Octave. Copy its training "

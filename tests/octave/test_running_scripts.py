@@ -86,11 +86,11 @@ end"""
     second = "net = train(net, P, T);\nrun('../last');\ndisp(here); disp(age); disp(pwd);"
     write("two/train.m", TEN_POINTS + second)
     write("two/random.py", "raise SystemExit")
-    write("last.m", "function last\nhelper();\nfunction helper\nhidden();\n")
+    write("last.m", "function r = last\nr = 77; helper();\nfunction helper\nhidden();\n")
     write("private/hidden.m", "function hidden\ndisp('a function file');\n")
     result = run("第一 章/it's one.m", "two/train", typed="42\n")
     assert (result.returncode, result.stderr) == (0, "")
-    for line in "训练集病例总数", "良性乳腺肿瘤确诊", "a function file", "42":
+    for line in "训练集病例总数", "良性乳腺肿瘤确诊", "a function file", "ans = 77", "42":
         assert f"{line}\n" in result.stdout
     assert f"""{Path.cwd() / "第一 章" / "it's one"}\n""" in result.stdout
     assert result.stdout.endswith(f"{Path.cwd() / 'two'}\n")
@@ -102,6 +102,7 @@ end"""
     [
         ("disp(1)\n\nnewlvq([0 1], -2);", ["a.m, line 3: newlvq: S1"]),
         ("\n[f, p] = uigetfile('*.png');", ["a.m, line 2: uigetfile: there is no display"]),
+        ("trapz()", ["a.m, line 1: Invalid call to trapz"]),
         ("keyboard", ["a.m, line 1: keyboard: there is no terminal"]),
         ('disp(1)\nx = ["a", 5];', ["a.m, line 2: ", "['a', 5] to join them"]),
         ("x = 1;\ny = (3 +;", ["a.m, line 2: ", "syntax error"]),

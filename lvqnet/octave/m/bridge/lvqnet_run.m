@@ -9,7 +9,7 @@ before = pwd();
 builtin('cd', fileparts(script));
 inside = pwd();
 load_packages_for(setdiff(called, evalin('caller', 'who()')));
-evalin('caller', [command ';']);
+evalin('caller', command);  % with no semicolon, so that a function file shows its result
 if strcmp(pwd(), inside)
     builtin('cd', before);
 end
