@@ -52,11 +52,14 @@ def _cd(*arguments: Any) -> HandOn:
     return texts
 
 
-def _fopen(name: Any = None, mode: Any = "r", *_: Any) -> HandOn:
-    texts = _paths(name, search=str(mode).startswith("r"))
-    if texts and set(str(mode)) & set("wW+"):
-        files.protect(Path(texts[0]))
+def _write(*arguments: Any) -> HandOn:
+    for path in (texts := _paths(*arguments)).values():
+        files.protect(Path(path))
     return texts
+
+
+def _fopen(name: Any = None, mode: Any = "r", *_: Any) -> HandOn:
+    return _read(name) if str(mode).rstrip("btz") == "r" else _write(name)
 
 
 def _delete(*arguments: Any) -> Any:
@@ -166,8 +169,9 @@ _BY_NARGOUT = ("copyfile", "dir", "ls", "movefile")
 INTERCEPTS: dict[str, Callable[..., Any]] = {
     # Octave's other readers and writers, such as csvread, csvwrite and saveas, call one of these.
     **dict.fromkeys(["audioinfo", "audioread", "dlmread", "genpath", "imfinfo", "which"], _read),
-    **dict.fromkeys(["audiowrite", "diary", "fileattrib", "imwrite", "print", "what"], _paths),
-    **dict.fromkeys(["isfile", "isfolder", "mkdir", "unzip", "zip"], partial(_paths, most=None)),
+    **dict.fromkeys(["audiowrite", "diary", "imwrite", "print"], _write),
+    **dict.fromkeys(["fileattrib", "isfile", "isfolder", "what"], _paths),
+    **dict.fromkeys(["mkdir", "unzip", "zip"], partial(_paths, most=None)),
     **dict.fromkeys(["cd", "chdir"], _cd),
     "addpath": partial(_change_search_path, True),
     "rmpath": partial(_change_search_path, False),

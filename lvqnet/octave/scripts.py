@@ -30,8 +30,6 @@ _HINTS = {
     "scalar cannot be indexed with .": "For a plot's handle, Octave needs set(h, 'Name', value).",
     "no graphics toolkits": "To draw without a display, install gnuplot and Ghostscript.",
 }
-
-
 _left_to_octave: set[str] = set()  # the names that scripts call, and that have no copy
 
 
@@ -75,9 +73,8 @@ def copy_for_octave(name: str) -> tuple[str, str, list[str]]:
     for path in script.with_name("private").glob("*.m"):
         _write(private / path.name, _rewritten(path), path)
     # A private file is seen only by the copy and by other private files, so all or none are copied.
-    if any(
-        x != path.read_text("utf-8", "replace") or local_functions(x) for path, x in helpers.items()
-    ):
+    as_octave_reads = {path: path.read_text("utf-8-sig", "replace") for path in helpers}
+    if helpers != as_octave_reads or any(map(local_functions, helpers.values())):
         for path, helper in helpers.items():
             quoted = str(path).replace("'", "''")
             if local_functions(helper):  # a script, which needs a private folder of its own

@@ -76,7 +76,7 @@ def test_a_network_that_matlab_saved_is_never_lost():
     """The file is laid out as MATLAB's are, but written by us."""
     matlab_like.write({"net": matlab_like.network()}, "net.mat")
     original = Path("net.mat").read_bytes()
-    for name in "a", "b", "c", "d", "e", "sub/plain":
+    for name in "a", "b", "c", "d", "e", "f", "g", "sub/plain":
         Path(name).parent.mkdir(exist_ok=True)
         Path(f"{name}.mat").write_bytes(original)
     Path("net_original_1.mat").write_text("an earlier copy, so that the next is number 2")
@@ -94,6 +94,7 @@ copyfile('plain.mat', 'sub');
 movefile('plain.mat', 'c.mat');
 fclose(fopen('d.mat', 'w'));
 x = 1; save e.mat x -ascii
+imwrite(uint8(1), 'f.mat', 'png'); dlmwrite('g.mat', 1, '-append'); unlink('g.mat');
 delete('*.mat'); delete('*.mat', 'a_original_1.mat');
 copyfile('a_original_1.mat', 'deep/er/'); rmdir('deep', 's');
 movefile('*.mat', 'away'); delete('away/*');
@@ -104,7 +105,7 @@ assert(~copyfile('missing', 'sub') && copyfile('sub', 'both') && movefile('both'
     assert Path("moved/plain.mat").exists() and not Path("both/plain.mat").exists()
     copies = {name: data for name, data in copies.items() if Path(name).parent.name in ("", "sub")}
     names = ["net_original_2.mat", "a_original_1_original_1.mat"]
-    names += [f"{x}_original_1.mat" for x in [*"abcde", "sub/plain"]]
+    names += [f"{x}_original_1.mat" for x in [*"abcdefg", "sub/plain"]]
     assert copies == dict.fromkeys(names, original)
     assert "kept as" in result.stderr and "net_original_2.mat" in result.stderr
 
