@@ -13,8 +13,7 @@ from ..matfiles.variables import is_mat_file
 from ..tablefiles.formats import split_name
 from ..tables.cells import mostly_numbers
 from ..tables.raw import RawTable
-from ..text.layout import aligned
-from ..text.truncation import ends
+from ..text.layout import aligned, ends
 from ..toolbox.network import Network
 from . import inputs
 from .console import say

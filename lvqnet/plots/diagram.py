@@ -19,7 +19,7 @@ from ..checks import matrices
 from ..core.arrays import Floats
 from ..core.layers import NO_CLASS, Layers
 from ..text.dialect import worded
-from ..text.truncation import by_class, ends, shown
+from ..text.layout import by_class, ends, shown
 from ..toolbox.network import Network, as_network, inputs_for, layers_of, scaled
 from . import style
 from .lettering import Shrinker, class_labels, input_labels, plain, short_number, widest

@@ -16,7 +16,7 @@ from ..checks import matrices
 from ..core.arrays import Floats
 from ..core.layers import NO_CLASS
 from ..fitting.relevance import relevances
-from ..text.truncation import by_class
+from ..text.layout import by_class
 from ..toolbox.network import Network, layers_of
 from . import lettering, style
 from .lettering import Shrinker, class_key, class_labels, legend, plain, short_number, widest

@@ -17,7 +17,7 @@ from ..toolbox.data import Labelled
 from ..toolbox.division import divide
 from ..toolbox.mode import MATLAB
 from ..toolbox.network import Network, layers_of
-from ..toolbox.trainer import Trainer
+from ..toolbox.training import Trainer
 
 _QUICK_RUN = 100_000_000  # distance terms that one compiled call may take without delaying Ctrl-C
 _BATCH = 1 << 16

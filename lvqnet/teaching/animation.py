@@ -38,7 +38,7 @@ from ..random.stream import Seed, stream_for
 from ..tables.coding import Table
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, unscaled, with_layers
-from ..toolbox.trainer import Trainer
+from ..toolbox.training import Trainer
 from .stepping import Step, describe, why_nothing_moves
 from .writer import class_name
 

@@ -13,8 +13,7 @@ from ..core.distance import project
 from ..core.layers import NO_CLASS
 from ..plots.numbering import checked_first, numbered_input
 from ..text.escaping import for_math
-from ..text.layout import aligned, one_line
-from ..text.truncation import shown
+from ..text.layout import aligned, one_line, shown
 from ..toolbox.magnitudes import require_measurable
 from ..toolbox.network import Network, as_network, inputs_for, layers_of, mode_of, scaled
 from . import typesetting

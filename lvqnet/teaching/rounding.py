@@ -15,7 +15,7 @@ from ..core.arrays import Floats, Ints
 from ..core.layers import Layers
 from ..core.rules import Contest, Rates, Rule, contest
 from ..toolbox.network import Network, rule_of
-from ..toolbox.trainer import Trainer
+from ..toolbox.training import Trainer
 from .stepping import Step, watch
 
 _ERROR = 2 * np.finfo(float).eps  # relative; it covers four roundings

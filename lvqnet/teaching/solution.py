@@ -17,7 +17,7 @@ from ..text.layout import counted
 from ..toolbox.building import ready_for, scaled_for
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.network import Network, layers_of, refuse_metric, rule_of, with_layers
-from ..toolbox.trainer import Trainer
+from ..toolbox.training import Trainer
 from .narration import docstring, statement, tell
 from .rounding import ByHand
 from .typesetting import Section, Sheet, as_markdown, as_text, number, row, verbatim

@@ -18,7 +18,7 @@ from ..tables.coding import Table
 from ..toolbox.data import labelled
 from ..toolbox.network import Network, refuse_metric
 from ..toolbox.own_rule import OwnRule
-from ..toolbox.trainer import Trainer
+from ..toolbox.training import Trainer
 
 
 class Step(NamedTuple):

@@ -9,8 +9,7 @@ from ..checks import listed
 from ..core.arrays import Floats
 from ..core.distance import project
 from ..core.layers import NO_CLASS, one_hot
-from ..text.layout import one_line
-from ..text.truncation import ends, shown
+from ..text.layout import ends, one_line, shown
 from ..toolbox.network import Network, layers_of
 from ..toolbox.scaling import MinMaxSettings, StdSettings
 from . import typesetting

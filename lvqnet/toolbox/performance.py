@@ -13,8 +13,7 @@ from ..checks import matrices, size
 from ..checks.names import checked_names, class_label, in_class_order, row_names
 from ..core.arrays import Floats, Ints
 from ..core.layers import NO_CLASS
-from ..text.layout import as_html
-from ..text.truncation import shown
+from ..text.layout import as_html, shown
 from .encoding import target_classes, target_matrix, unmasked
 
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from .. import checks
 from ..core.arrays import Floats, Ints
-from ..text.layout import as_html
-from ..text.truncation import shown
+from ..text.layout import as_html, shown
 from .paths import Cell
 
 STOP_REASONS = ("goal", "epochs", "time", "validation", "min_change", "callback", "diverged")

@@ -18,7 +18,7 @@ from lvqnet import Network, animate, ind2vec, iris_dataset, lvqnet, steps, train
 from lvqnet.random.stream import stream_for
 from lvqnet.teaching.animation import moments_of
 from lvqnet.toolbox.data import labelled
-from lvqnet.toolbox.trainer import Trainer
+from lvqnet.toolbox.training import Trainer
 
 pytestmark = may_train_badly
 P, T = blobs(30)
