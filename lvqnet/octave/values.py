@@ -1,6 +1,5 @@
 """Python's results as a script expects them: structs, MATLAB's shapes, and positions from 1."""
 
-import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,11 +7,10 @@ import numpy as np
 
 from ..checks import matrices
 from ..toolbox.network import Network
-from ..toolbox.record import TrainingRecord
+from ..toolbox.record import STORED, TrainingRecord
 from ..toolbox.scaling import Scaling
 from .wire import Sparse
 
-_STORED = [field.name for field in dataclasses.fields(TrainingRecord) if field.name != "ran_away"]
 _SETS = ("trainInd", "valInd", "testInd")
 POSITIONS = (*_SETS, "sample", "winner", "runner_up", "rival", "pulled", "pushed")
 _AS_THEY_ARE = (np.ndarray, str, int, float, np.generic, type(None), Network, Sparse, Mapping)
@@ -53,7 +51,7 @@ def from_one(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _record_fields(tr: TrainingRecord) -> dict[str, Any]:
-    names = ["epoch", "num_epochs", "best_perf", "best_vperf", "best_tperf", "improved", *_STORED]
+    names = ["epoch", "num_epochs", "best_perf", "best_vperf", "best_tperf", "improved", *STORED]
     fields = from_one({name: getattr(tr, name) for name in names})
     masks = {name: [getattr(tr, name)[1]] for name in ("trainMask", "valMask", "testMask")}
     return fields | masks | {"target_shape": np.array(tr.target_shape)}
@@ -63,7 +61,7 @@ def record_from(struct: Any) -> Any:
     """Turn a script's `tr` back into a training record. Any other value is left as it is."""
     if not isinstance(struct, dict) or not {"perf", "best_epoch", *_SETS} <= set(struct):
         return struct
-    fields: dict[str, Any] = {name: np.ravel(struct.get(name, [])) for name in _STORED}
+    fields: dict[str, Any] = {name: np.ravel(struct.get(name, [])) for name in STORED}
     for name in ("val_fail", "hits", "target_shape", *_SETS):
         fields[name] = fields[name].astype(np.int64) - (name in _SETS)
     fields["best_epoch"], fields["stop"] = int(fields["best_epoch"].item()), struct.get("stop")
