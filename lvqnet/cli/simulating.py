@@ -1,9 +1,7 @@
 """`lvqnet sim`: classify samples, with one answer for each row."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
-from heapq import merge
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -61,18 +59,18 @@ def run_sim(arguments: Namespace) -> None:
     answers = _answers(net, expected, samples.P, with_probability=bool(output))
     warn_if_out_of_range(net, samples.P)
     # A row that was dropped, or that is no sample, keeps its place with empty cells.
-    added = np.full((table.Q, len(answers)), "", object)
-    added[samples.kept] = np.array([*answers.values()], object).T
-    if isinstance(table, FileTable) and (others := table.rows_without_samples()):
-        added = np.insert(added, np.searchsorted(table.lines, [line for line, _ in others]), "", 0)
+    lines = table.counted_lines() if isinstance(table, FileTable) else range(table.Q)
+    places = np.searchsorted(lines, table.lines if isinstance(table, FileTable) else lines)
+    added = np.full((len(lines), len(answers)), "", object)
+    added[places[samples.kept]] = np.array([*answers.values()], object).T
     if not output:
         say("\n".join(added[:, 0]))
         return
 
-    cells = _cells(table, samples, typed=output.suffix.lower() == ".xlsx")
+    cells = _cells(table, lines, samples, typed=output.suffix.lower() == ".xlsx")
     rows = ([*row, *ending] for row, ending in zip(cells, added.tolist(), strict=True))
     header = [*table.names, *answers] if table.has_header else []
-    delimiter = ";" if isinstance(table, FileTable) and table.source.delimiter == ";" else ","
+    delimiter = ";" if table.delimiter == ";" else ","
     content = writing.encoded(output, header, rows, delimiter, table.notation.mark or ".")
     write_file(output, content, arguments.overwrite)
     say(f"Wrote {counted(len(added), 'row')} to {output}, with {' and '.join(answers)} added.")
@@ -105,13 +103,15 @@ def _answers(
     return answers
 
 
-def _cells(table: RawTable, samples: Table, typed: bool) -> Iterator[Iterable[Any]]:
+def _cells(
+    table: RawTable, lines: Sequence[int], samples: Table, typed: bool
+) -> Iterator[Iterable[Any]]:
     """Yield the table's rows again. If `typed`, the inputs' numbers are no longer text."""
     if not isinstance(table, FileTable):
         yield from np.transpose(table.cells).tolist()
         return
     numeric = [k for k, column in samples.columns.items() if not isinstance(column, TextColumn)]
-    for _, cells in merge(table.samples(), table.rows_without_samples(), key=itemgetter(0)):
+    for cells in table.cells_on({*lines}):
         for k in numeric if typed else ():
             if np.isfinite(number := table.notation.number(as_cell(cells[k]))):
                 cells[k] = number  # a gap stays as it was written

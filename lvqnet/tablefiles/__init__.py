@@ -2,5 +2,5 @@
 
 `formats` opens a file as numbered rows, with `text` and `workbooks`. `layout` finds the header
 among the first rows. `file_table` then gives the raw columns that `lvqnet.tables` codes: from
-pandas where every row is a plain sample, and else row by row. `reading` holds `read_table`.
+pandas where numbers are spelled the usual way, else row by row. `reading` holds `read_table`.
 """

@@ -49,9 +49,7 @@ def open_source(name: str, options: Options) -> Source:
         return _open_array(path, part)
     if is_workbook(path):
         if part is not None and options.sheet is not None:
-            raise ValueError(
-                f"{name} names its sheet, so leave out {spell('sheet', options.sheet)}"
-            )
+            raise ValueError(f"{name} names its sheet: leave out {spell('sheet', options.sheet)}")
         return _open_sheet(path, options.sheet if part is None else part)
     if options.sheet is not None:
         raise ValueError(f"{path} is not a workbook, so it has no sheet {options.sheet!r}")
@@ -83,10 +81,8 @@ def from_array(title: str, array: Any) -> Source:
     if isinstance(array, list):
         return Source(title, lambda: enumerate(([x] for x in array), 1), has_header=False)
     if np.ndim(array) != 2 or np.iscomplexobj(array) or not np.size(array):
-        raise ValueError(
-            f"{title} must be a matrix of real numbers, got {checks.size(np.shape(array))} of "
-            f"{np.asarray(array).dtype}"
-        )
+        got = f"{checks.size(np.shape(array))} of {np.asarray(array).dtype}"
+        raise ValueError(f"{title} must be a matrix of real numbers, got {got}")
     matrix = np.asarray(array, float)
     return Source(title, lambda: enumerate(map(list, matrix), 1), array=matrix)
 
@@ -111,10 +107,7 @@ def transposed(source: Source) -> Source:
 
 def _require_file(path: Path) -> None:
     if path.is_dir():
-        raise ValueError(
-            f"{path} is a folder, not a table. To classify images or other files, first measure "
-            "each one, and write a table with a row of numbers and a label for each."
-        )
+        raise ValueError(f"{path} is a folder. Make a table with a row of numbers for each file.")
     if not path.exists():
         raise FileNotFoundError(f"there is no file {path}")
     if not path.is_file():
@@ -127,18 +120,14 @@ def _encoding(path: Path, given: str | None) -> str:
         try:
             "a".encode(given)
         except LookupError:
-            raise ValueError(
-                f"encoding must be a name such as 'utf-8' or 'cp1252', got {given!r}"
-            ) from None
+            raise ValueError(f"encoding must be a name such as 'cp1252', got {given!r}") from None
         name = codecs.lookup(given).name
         return "utf-8-sig" if name == "utf-8" else name
     if (encoding := encoding_of(path.read_bytes())) is None:
         raise ValueError(f"{path} is neither text nor a workbook")
     if not is_unicode(encoding):
-        checks.warn(
-            f"{path} does not state its encoding, so {encoding} was assumed. If names look "
-            f"garbled, give the right one with {spell('encoding', 'NAME')}."
-        )
+        remedy = f"If names look garbled, use {spell('encoding', 'NAME')}."
+        checks.warn(f"{path} does not state its encoding, so {encoding} was assumed. {remedy}")
     return encoding
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import dropwhile
-from typing import NamedTuple
+from typing import Any
 
 from .. import checks
 from ..tables.cells import is_gap, is_number, is_text, mostly_numbers, tidy
@@ -17,12 +17,7 @@ _LABEL_NAMES = {"class", "classes", "label", "labels", "target", "category", "ki
 _ROWS_JUDGED, _COLUMNS_JUDGED = 100, 30  # of a large table, about this many are looked at
 
 
-class Top(NamedTuple):
-    """How a table starts."""
-
-    last_line: int  # of what stands above the samples; 0 if nothing does
-    header_line: int | None = None
-    header: Sequence[str] = ()
+Top = tuple[int, int | None, Sequence[str]]  # its last line or 0, the header's line, the header
 
 
 class SamplePattern:
@@ -44,6 +39,7 @@ class SamplePattern:
 
         columns = {*range(0, self.width, 1 + self.width // _COLUMNS_JUDGED), self.width - 1}
         self.numeric = {k for k in columns if mostly_numbers([at(cells, k) for cells in body])}
+        self.first_numeric = min(self.numeric, default=0)
         self._used = {k for k in columns if any(at(cells, k).strip() for cells in body)}
         self._known = {*map(same_value, [*known.class_names, *known.categories])}
         self._known -= {*map(same_value, known.column_names)}
@@ -70,7 +66,7 @@ class SamplePattern:
         if self.spaced:
             return len(cells) != self.width or bool(self.numeric)
         is_phrase = len(cells) < self.width or " " in cells[filled[0]].strip()
-        return len(filled) == 1 and is_phrase and filled[0] <= min(self.numeric, default=0)
+        return len(filled) == 1 and is_phrase and filled[0] <= self.first_numeric
 
     def is_sample(self, cells: list[str]) -> bool:
         """Is this row a sample beyond doubt?"""
@@ -103,10 +99,11 @@ class SamplePattern:
     def is_units(self, cells: list[str]) -> bool:
         """Is this row, which lies under the header, more words rather than the first sample?"""
         filled = [k for k, cell in enumerate(cells) if not is_gap(cell)]
-        covers_numbers = 2 * len(self.numeric.intersection(filled)) > len(self.numeric)
-        return (
-            self.width > 1 and covers_numbers and all(self._is_new_word(cells, k) for k in filled)
-        )
+        are_covered = 2 * len(self.numeric.intersection(filled)) > len(self.numeric)
+        return self.width > 1 and are_covered and all(self._is_new_word(cells, k) for k in filled)
+
+    def is_under_header(self, cells: list[str]) -> bool:
+        return self.is_units(cells) if has_words(cells) else len(cells) > 1
 
     def _may_be_categories(self, cells: list[str]) -> bool:
         """Could the network take this row as a sample, with categories that it never saw?"""
@@ -130,7 +127,7 @@ def find_top(
     """Find the header, and the line after which the samples begin."""
     if source.has_header is not None:
         line, cells = rows[0]
-        return Top(line, line, cells) if source.has_header else Top(0)
+        return (line, line, cells) if source.has_header else (0, None, ())
     title_line = rows[0][0] if len(rows) > 1 and _is_dated_title(pattern, *rows) else 0
     rows = [row for row in rows if row[0] > title_line]
     start = next((q for q, row in enumerate(rows) if pattern.is_sample(row[1])), len(rows) - 1)
@@ -143,11 +140,10 @@ def find_top(
         line, header = _best_header(headers, {line for line, _ in rows})
         if options.header is None and pattern.width == 2 and is_number(header[-1]):
             raise ValueError(
-                f"{source.title}, line {line}: {checks.brief(header)} could be the header, a "
-                f"title or a faulty sample. If it is the header, use "
-                f"{spell('header', True)}. Otherwise mend or delete the line."
+                f"{source.title}, line {line}: {checks.brief(header)} could be the header, a title "
+                f"or a faulty sample. Use {spell('header', True)}, or mend or delete the line."
             )
-        return Top(line, line, header)
+        return line, line, header
 
     line, cells = next(dropwhile(lambda row: pattern.is_title(row[1]), above), rows[start])
     below = [cells for later, cells in rows if later > line]
@@ -156,13 +152,12 @@ def find_top(
         is_header = _names_columns(cells, below, known)
     if is_header is None:
         checks.warn(
-            f"{source.title}: took line {line} as a sample, but it could be a header that numbers "
-            f"the columns. Say which with {spell('header', True)} or "
-            f"{spell('header', False)}."
+            f"{source.title}: took line {line} as a sample, but it could be a header of numbers. "
+            f"Say which with {spell('header', True)} or {spell('header', False)}."
         )
     if is_header:
-        return Top(line, line, cells)
-    return Top(max((earlier for earlier, _ in rows if earlier < line), default=title_line))
+        return line, line, cells
+    return max((earlier for earlier, _ in rows if earlier < line), default=title_line), None, ()
 
 
 def _is_dated_title(pattern: SamplePattern, first: Row, second: Row, *rest: Row) -> bool:
@@ -210,9 +205,8 @@ def _names_columns(cells: list[str], below: list[list[str]], known: Expected) ->
     words = {tidy(cell) for cell in cells[:1] + cells[-1:] if is_text(cell)}
     if any(tidy(cell) in words for row in below for cell in row[:1] + row[-1:]):
         return False  # that is its class
-    if _LABEL_NAMES.intersection(names) - {
-        *map(bare_name, [*known.class_names, *known.categories])
-    }:
+    values = {*map(bare_name, [*known.class_names, *known.categories])}
+    if _LABEL_NAMES.intersection(names) - values:
         return True  # 400,410,class
 
     numbered = names[: len(names) - len(words)]  # pandas writes 0,1,2 or 0,1,2,species
@@ -226,7 +220,11 @@ def _names_columns(cells: list[str], below: list[list[str]], known: Expected) ->
     return None if has_fractions or len(numbered) > 2 else False
 
 
-def at(cells: Sequence[str], k: int) -> str:
+def has_words(cells: Sequence[str]) -> bool:
+    return bool("".join(cells).strip(" \t-"))
+
+
+def at(cells: Sequence[Any], k: int) -> Any:
     return cells[k] if k < len(cells) else ""
 
 

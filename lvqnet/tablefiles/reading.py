@@ -128,8 +128,7 @@ def read_table(
         decimal=None if decimal is None else checks.choice("decimal", decimal, ".,"),
         encoding=_of_type("encoding", encoding, str, "a name such as 'cp1252'"),
     )
-    if like is not None and not isinstance(like, Network):
-        raise TypeError(f"like must be a network, got {checks.brief(like)}")
+    like = _of_type("like", like, Network, "a network")
     expected = None if like is None else expected_by(like)
     table = open_table(_place("path", path), options, expected)
     result = read_like(table, expected) if expected else read_training(table)
@@ -146,6 +145,13 @@ def open_table(place: Any, options: Options, expected: Expected | None = None) -
         table = from_frame(place, options)
     else:
         raise ValueError(f"a DataFrame is not a workbook, so it has no sheet {options.sheet!r}")
+    if is_pandas(place) and is_pandas(options.labels):
+        ours, theirs = place.index, options.labels.index
+        if not ours.equals(theirs) and len(ours) == len(theirs) and ours.isin(theirs).all():
+            raise ValueError(
+                "labels has the DataFrame's index in another order. Pass labels.loc[frame.index] "
+                "to pair them by index, or reset both indexes to pair them by position."
+            )
     if options.labels is not None:
         table.labels_apart = partial(read_labels, options.labels, options)
     return table
@@ -172,15 +178,12 @@ def read_labels(place: Any, options: Options, Q: int, known: Sequence[str] = ())
         own = own._replace(transpose=across and (options.transpose or not down))
         table = _as_table(source, own, Expected(classNames=[*known]))
         if not own.transpose and len(rows) == Q and table.has_header and len(table.names) == 1:
-            table = _as_table(
-                source, own._replace(header=False), Expected()
-            )  # a rare class is first
+            table = _as_table(source, own._replace(header=False), Expected())  # a rare class
 
     spellings = {cell for k in table.kept for cell in table.head(k)}
     is_one_hot = all(same_value(cell.strip()) in SWITCH for cell in spellings)
     chosen = given_labels(table) or (table.kept if is_one_hot else table.kept[-1:])
     columns = table.read(chosen, chosen)
-    table.warn_of_skipped_lines()
     if table.Q != Q:
         raise ValueError(
             f"{table.title} has {table.Q:,} labels, but there are {Q:,} samples. If the samples "
@@ -190,13 +193,11 @@ def read_labels(place: Any, options: Options, Q: int, known: Sequence[str] = ())
 
 
 def _place(option: str, value: Any) -> Any:
-    if is_pandas(value) or is_pandas(value, "Series"):
-        return value if is_pandas(value) else value.to_frame()
-    if not isinstance(value, str | os.PathLike):
-        raise TypeError(
-            f"{option} must be the name of a file, or a DataFrame, got {checks.brief(value)}"
-        )
-    return os.fsdecode(value)
+    if isinstance(value, str | os.PathLike):
+        return os.fsdecode(value)
+    if not is_pandas(frame := value.to_frame() if is_pandas(value, "Series") else value):
+        raise TypeError(f"{option} must be a file's name or a DataFrame, got {checks.brief(value)}")
+    return frame
 
 
 def _keys(option: str, value: Any) -> list[Key]:

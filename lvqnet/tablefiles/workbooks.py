@@ -47,7 +47,6 @@ class Workbook:
                 shown = {s.name: s.visible == visible for s in self._book.sheets_metadata}
         self.names: list[str] = [*shown]
         self.visible = [name for name in self.names if shown[name]]
-        self.has_formulas = False  # whether a sheet that was read may hold a `Formula`
 
     def rows(self, name: str) -> list[list[Any]]:
         """Return a sheet from A1 on: numbers, truth values, dates, and text, "" where empty."""
@@ -62,9 +61,8 @@ class Workbook:
                 values = [["" if x is None else x for x in row] for row in self._book[name].values]
             with zipfile.ZipFile(io.BytesIO(self._content)) as archive:
                 sheets = (archive.read(n) for n in archive.namelist() if "worksheets/" in n)
-                self.has_formulas = any(b"<f" in x and _BARE_FORMULA.search(x) for x in sheets)
-            if self.has_formulas:
-                self._put_in_formulas(name, values)
+                if any(b"<f" in x and _BARE_FORMULA.search(x) for x in sheets):
+                    self._put_in_formulas(name, values)
             return values
 
     def _old_value(self, cell: Any) -> Any:

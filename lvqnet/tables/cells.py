@@ -31,7 +31,7 @@ _NUMBER = {
 _MILLIONS = re.compile(r"([.,])\d{3}\1\d{3} *$", re.MULTILINE)  # the end of 12.910.885
 _ENOUGH_CELLS = 8_000  # to tell the decimal mark by
 _SIGNS_OF_NUMBERS = re.compile(r"[-+0-9.,eE ?]*")
-_STARTS_AS_A_NUMBER = re.compile(r"\W*\d")
+STARTS_AS_A_NUMBER = re.compile(r"\W*\d")  # also 1.5x and $12, which may have been meant as one
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + _SEPARATORS) for mark, other in (".,", ",.")}
 
 
@@ -89,11 +89,6 @@ def is_missing_label(text: str) -> bool:
 
 def is_text(cell: str) -> bool:
     return not is_number(cell) and not is_gap(cell)
-
-
-def starts_as_a_number(cell: str) -> bool:
-    """Is this a number, or text such as 1.5x or $12 that may have been meant as one?"""
-    return bool(_STARTS_AS_A_NUMBER.match(cell))
 
 
 def has_text(cells: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ which are called categories.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from .. import checks
 from ..core.arrays import Flags, Floats, Ints
 from ..core.layers import NO_CLASS, one_hot
 from ..text.layout import counted
-from ..text.spelling import positions_of
+from ..text.spelling import grouped, positions_of
 from .labels import Classes, Labels
 from .raw import NO_VALUE, Column, RawTable, TextColumn, quoted, spell
 
@@ -71,19 +72,17 @@ def coded(
     """Return P. A gap among categories, or a category with no input, leaves all its inputs at 0."""
     checks.within_limit("the coded table", (len(inputs), Q))
     P = np.zeros((len(inputs), Q))
-    categories: dict[int, dict[int, str]] = {}
     for r, (k, category, _) in enumerate(inputs):
         if category is None:
             P[r] = columns[k]
-        else:
-            categories.setdefault(k, {})[r] = category
     np.copyto(P, np.array([[source.fill] for source in inputs]), where=np.isnan(P))
 
-    for k, by_row in categories.items():
-        column, rows = columns[k], [*by_row]
+    categories = {r: x.category for r, x in enumerate(inputs) if x.category is not None}
+    for k, rows in grouped(categories, lambda r: inputs[r].column).items():
+        column = columns[k]
         assert isinstance(column, TextColumn)
-        found = positions_of(column.values, [*by_row.values()])
-        ones = column.recoded([NO_VALUE if j is None else rows[j] for j in found], []).codes
+        found = positions_of(column.values, [categories[r] for r in rows])
+        ones = np.array([NO_VALUE if j is None else rows[j] for j in [*found, None]])[column.codes]
         samples = (ones != NO_VALUE).nonzero()[0]
         P[ones[samples], samples] = 1
         if new := [value for value, j in zip(column.values, found, strict=True) if j is None]:
@@ -92,108 +91,79 @@ def coded(
 
 
 def median(column: Floats) -> float:
-    """Return the median of the values that are there. This is far quicker than numpy.nanmedian."""
+    """Return the median of the values that are there, or 0. numpy.nanmedian is far slower."""
     values = column[column == column]
-    if not len(values):
-        return 0.0  # only in a table that is unfit to train on
-    middle = len(values) // 2
-    values.partition(middle)
-    return float(
-        values[middle] if len(values) % 2 else values[:middle].max() / 2 + values[middle] / 2
-    )
+    if len(values) < 2:
+        return float(values[0]) if len(values) else 0.0
+    values.partition(middle := len(values) // 2)
+    above, below = values[middle], values[:middle].max()
+    return float(above if len(values) % 2 else below / 2 + above / 2)
 
 
-def gaps_in(columns: Mapping[int, Column]) -> dict[int, Ints]:
-    """Return the samples that have a gap, for each column that has any."""
-    found = (
-        (k, column.codes == NO_VALUE if isinstance(column, TextColumn) else np.isnan(column))
-        for k, column in columns.items()
-    )
-    return {k: flags.nonzero()[0] for k, flags in found if np.count_nonzero(flags)}
+def gaps_in(column: Column) -> Flags:
+    return column.codes == NO_VALUE if isinstance(column, TextColumn) else np.isnan(column)
 
 
 def kept_rows(
     table: RawTable,
-    gaps: Mapping[int, Ints],
+    columns: Mapping[int, Column],
     labels: Labels | None,
-    unfillable: Collection[int] = (),
+    unfilled: Collection[int] = (),
 ) -> Flags:
     """Drop or refuse rows, as the option `missing` says. Note the gaps that will be filled."""
-    missing, has_gap = table.options.missing, np.zeros(table.Q, bool)
-    for samples in gaps.values():
-        has_gap[samples] = True
-    dropped = labels.classes.numbers == NO_CLASS if labels else np.zeros(table.Q, bool)
-    if labels and dropped.any() and missing in ("fill", "refuse"):
-        raise ValueError(_no_label(labels, dropped, has_gap | dropped))
-    if missing == "drop":
-        dropped |= has_gap
-    if np.count_nonzero(dropped):
-        _tell_of_dropping(table, dropped, gaps, labels)
-        gaps = {k: left for k, all in gaps.items() if len(left := all[~dropped[all]])}
-
-    if refused := [k for k in gaps if missing == "refuse" or k in unfillable]:
-        k = min(refused, key=lambda k: gaps[k][0])
-        why = "" if missing == "refuse" else ", and the network has no value to fill it with"
+    gaps = {k: flags for k, x in columns.items() if np.count_nonzero(flags := gaps_in(x))}
+    unlabelled = labels.classes.numbers == NO_CLASS if labels else np.zeros(table.Q, bool)
+    missing, has_gap = table.options.missing, reduce(np.logical_or, gaps.values(), unlabelled)
+    drop = f"{spell('missing', 'drop')} to drop all {counted(int(has_gap.sum()), 'row')} with gaps"
+    if labels and unlabelled.any() and missing in ("fill", "refuse"):
         raise ValueError(
-            f"{table.cell(gaps[k][0], k)} is a gap{why}. Fill it in, or read the table with "
-            f"{spell('missing', 'drop')} to drop the rows with gaps "
-            f"({has_gap.sum():,} of {table.Q:,})."
+            f"{labels.cell(int(unlabelled.argmax()))} has no label. Add it, or use "
+            f"{spell('missing', 'drop-unlabelled')} to drop such rows, or {drop}."
         )
+    kept = ~(has_gap if missing == "drop" else unlabelled)
+    if not kept.all():
+        _tell_of_dropping(table, ~kept, gaps, labels)
+        gaps = {k: gaps[k] & kept for k in gaps if (gaps[k] & kept).any()}
+    if refused := [
+        (int(gaps[k].argmax()), k) for k in gaps if missing == "refuse" or k in unfilled
+    ]:
+        why = ", and the network has no value to fill it with" * (missing != "refuse")
+        raise ValueError(f"{table.cell(*min(refused))} is a gap{why}. Fill it in, or use {drop}.")
     if gaps:
-        total, where = counted(sum(map(len, gaps.values())), "gap"), _by_column(table, gaps)
+        total, where = (
+            counted(sum(map(np.count_nonzero, gaps.values())), "gap"),
+            _by_column(table, gaps),
+        )
         table.notes.append(f"filled {total} with the training median, or no category: {where}")
-    return ~dropped
+    return kept
 
 
 def subset(columns: Mapping[int, Column], kept: Flags) -> dict[int, Column]:
     """Return the columns without the dropped rows, or the categories that only those had."""
-
-    def rows_of(column: Column) -> Column:
-        if not isinstance(column, TextColumn):
-            return column[kept]
-        column = column._replace(codes=column.codes[kept])
-        present = {*column.texts()}
-        return column.renamed(lambda text: text if text in present else None)
-
-    return {**columns} if kept.all() else {k: rows_of(column) for k, column in columns.items()}
-
-
-def _no_label(labels: Labels, unlabelled: Flags, has_gap: Flags) -> str:
-    advice = f"use {spell('missing', 'drop')} to leave such rows out"
-    if (has_gap != unlabelled).any():
-        advice = (
-            f"use {spell('missing', 'drop-unlabelled')} to leave such rows out. With "
-            f"{spell('missing', 'drop')}, all {has_gap.sum():,} rows with gaps are left out"
-        )
-    return (
-        f"{labels.cell(int(unlabelled.argmax()))} has no label. Label or delete the "
-        f"{counted(int(unlabelled.sum()), 'row')} without one, or {advice}."
-    )
+    if kept.all():
+        return {**columns}
+    return {k: x.subset(kept) if isinstance(x, TextColumn) else x[kept] for k, x in columns.items()}
 
 
 def _tell_of_dropping(
-    table: RawTable, dropped: Flags, gaps: Mapping[int, Ints], labels: Labels | None
+    table: RawTable, dropped: Flags, gaps: Mapping[int, Flags], labels: Labels | None
 ) -> None:
     if dropped.all():
-        most, where = max(map(len, gaps.values()), default=0), _by_column(table, gaps)
-        emptiest = [k for k in gaps if len(gaps[k]) == most]
-        raise ValueError(
-            f"every row of {table.title} has a gap ({where or 'in its label'}). Leave out the "
-            f"emptiest columns, starting with {table.to_ignore(emptiest)}."
-        )
+        emptiest = table.to_ignore(sorted(gaps, key=lambda k: -gaps[k].sum())[:1])
+        where = _by_column(table, gaps) or "in its label"
+        raise ValueError(f"every row of {table.title} has a gap ({where}). Try {emptiest}.")
     where = table.rows(np.flatnonzero(dropped).tolist())
     message = f"dropped {dropped.sum():,} of {table.Q:,} rows for their gaps ({where})."
     if labels:
         numbers, names, _ = labels.classes
-        had = np.bincount(numbers, minlength=len(names) + 1)[1:]
-        lost = np.bincount(numbers[dropped], minlength=len(names) + 1)[1:]
-        hit = np.flatnonzero(lost)
-        if shares := [f"{lost[j]:,} of {had[j]:,} {names[j]!r}" for j in hit]:
+        had, lost = np.bincount(numbers), np.bincount(numbers[dropped])
+        hit = {names[j - 1]: j for j in np.flatnonzero(lost) if j != NO_CLASS}
+        if shares := [f"{lost[j]:,} of {had[j]:,} {name!r}" for name, j in hit.items()]:
             message += f" By class, that is {checks.listed(shares)}."
-        if gone := [names[j] for j in hit if lost[j] == had[j]]:
+        if gone := [name for name, j in hit.items() if lost[j] == had[j]]:
             message += f" No sample of {quoted(gone)} is left."
     table.warn(message)
 
 
-def _by_column(table: RawTable, gaps: Mapping[int, Ints]) -> str:
-    return checks.listed((f"{len(gaps[k]):,} in {table.column(k)}" for k in gaps), most=50)
+def _by_column(table: RawTable, gaps: Mapping[int, Flags]) -> str:
+    return checks.listed((f"{gaps[k].sum():,} in {table.column(k)}" for k in gaps), most=50)

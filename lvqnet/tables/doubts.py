@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Mapping
 import numpy as np
 
 from .. import checks
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Ints
 from ..text.dialect import worded
-from ..text.spelling import folded, numeral
+from ..text.spelling import folded, grouped, numeral
 from .cells import StoredNumber, is_number, is_text, mostly_numbers
 from .labels import Labels, are_numerals, ones_in
 from .raw import Column, RawTable, TextColumn, quoted, spell
@@ -22,13 +22,12 @@ _LIST_OF_NUMBERS = re.compile(rf"\s*[\[({{]?\s*{_NUMBER}(?:[,;\s]+{_NUMBER}){{2}
 
 def refuse_packed_cells(table: RawTable, columns: Iterable[int]) -> None:
     """Refuse a column in which each cell holds a whole sample, such as "[1.5, 2, 3]"."""
-    for k in filter(table.starts_with_text, columns):
+    for k in sorted(table.text_columns.intersection(columns)):
         cells = table.head(k)
         if all(map(_LIST_OF_NUMBERS.match, cells)) and is_text(cells[-1]):
             raise ValueError(
                 f"{table.cell(0, k)}: {checks.brief(cells[0])} is several numbers in one cell. "
-                "Give each number a column of its own, for example by deleting the quotes and "
-                "brackets round them."
+                "Give each its own column, as by deleting the quotes and brackets round them."
             )
 
 
@@ -52,20 +51,18 @@ def check_label(
         _warn_of_misspellings(labels)
         return
 
-    is_chosen, is_clear = bool(table.options.label), hardly_repeat or is_measured
     message = (
         f"{'the last column may not be the label: ' * is_default}{labels.title} has "
-        f"{len(names):,} different values in {Q:,} rows. The table may have no label column: then "
-        f"add one, or give a file of labels with {spell('labels', 'FILE')}. Or pick another "
-        f"column with {spell('label', 'NAME')}, or use {spell('transpose', True)} if each sample "
-        f"is a column.{_other_labels(table, columns)}"
+        f"{len(names):,} different values in {Q:,} rows. The table may have no label column, or "
+        f"one sample a column. Use {spell('label', 'NAME')}, {spell('labels', 'FILE')} or "
+        f"{spell('transpose', True)}.{_other_labels(table, columns)}"
     )
-    if not (is_measured or is_chosen):
+    if not (is_measured or table.options.label):
         confirm = spell("label", labels.table.key(labels.columns[0]))
         message += f" If it is the label after all, say so with {confirm}."
     # A classroom's table may well have one sample a class, so in Python that is only a warning.
-    stops = is_measured or (is_clear and worded(False, shell=True))
-    if len(names) > _MOST_RARE_CLASSES or (stops and not is_chosen):
+    stops = is_measured or (hardly_repeat and worded(False, shell=True))
+    if len(names) > _MOST_RARE_CLASSES or (stops and not table.options.label):
         raise ValueError(f"{labels.table.title}: {message}")
     labels.table.warn(message)
 
@@ -75,28 +72,25 @@ def _rivalry(
 ) -> str | None:
     """Say if other columns look more like the label than the last does."""
     (k, first), names, [last] = next(iter(columns.items())), labels.classes.names, labels.columns
+    as_last = spell("label", table.key(last))
     is_words = isinstance(first, TextColumn) and not (k in stated or mostly_numbers(table.head(k)))
     if is_words and are_numerals(names) and len(names) > (kinds := _distinct(first)) > 1:
         return (
-            f"it is not clear which column is the label. The first, {table.column(k)}, has "
-            f"{kinds:,} kinds of text, and the last, {labels.title}, has {len(names):,} different "
-            f"numbers. Use {spell('label', table.key(k))} or {spell('label', table.key(last))}."
-            f"{_other_labels(table, columns, [k])}"
+            f"the label could be {table.column(k)}, with {kinds:,} kinds of text, or the last. Use "
+            f"{spell('label', table.key(k))} or {as_last}.{_other_labels(table, columns, [k])}"
         )
     if one_hot := _one_hot_ending(columns, labels):
         return (
             f"the last {len(one_hot)} columns have a single 1 in each row, so each is probably a "
             f"class. Use {spell('label', [*map(table.key, one_hot)])}. If only the last is the "
-            f"label, use {spell('label', table.key(last))}.{_other_labels(table, columns, one_hot)}"
+            f"label, use {as_last}.{_other_labels(table, columns, one_hot)}"
         )
     return None
 
 
-def _other_labels(
-    table: RawTable, columns: Mapping[int, Column], named: Collection[int] = ()
-) -> str:
+def _other_labels(table: RawTable, columns: Mapping[int, Column], but: Collection[int] = ()) -> str:
     """List the columns that could be the label, those with the fewest values first."""
-    sizes = {k: _distinct(column) for k, column in columns.items() if k not in named}
+    sizes = {k: _distinct(column) for k, column in columns.items() if k not in but}
     few = sorted((k for k in sizes if 1 < sizes[k] <= min(20, table.Q / 3)), key=sizes.__getitem__)
     choices = [f"{spell('label', table.key(k))} ({sizes[k]} values)" for k in few]
     return f" Other columns could be the label: {checks.listed(choices, most=8)}." if few else ""
@@ -127,63 +121,47 @@ def _one_hot_ending(columns: Mapping[int, Column], labels: Labels) -> list[int]:
 
 def _warn_of_misspellings(labels: Labels) -> None:
     table, (numbers, names, _) = labels.table, labels.classes
-    alike: dict[object, list[str]] = {}
-    for name in names:
-        alike.setdefault(numeral(name) or folded(name), []).append(name)
-    if twins := [" and ".join(map(repr, group)) for group in alike.values() if len(group) > 1]:
-        table.warn(
-            f"{checks.listed(twins, '; ', 8)} look alike, but count as separate classes. If they "
-            "are one, spell them alike."
-        )
-        return
     lone = np.flatnonzero(np.bincount(numbers)[numbers] == 1).tolist()
-    if not 0 < len(lone) <= 3:
-        return
-    advice = table.header_advice(lone[0])
-    is_word = advice and is_text(names[numbers[0] - 1])
-    if len(numbers) >= ENOUGH_ROWS or (is_word and mostly_numbers(table.head(labels.columns[0]))):
-        which = ", ".join(f"{names[numbers[q] - 1]!r} ({table.rows([q])})" for q in lone)
-        table.warn(f"only one sample has the class {which}.{advice}")
+    if twins := alike(grouped(names, lambda name: numeral(name) or folded(name)).values()):
+        table.warn(f"{twins} look alike, but count as separate classes. If one, spell them alike.")
+    elif 0 < len(lone) <= 3:
+        advice = table.header_advice * (lone[0] == 0)
+        is_word = advice and is_text(names[numbers[0] - 1])
+        if len(numbers) >= ENOUGH_ROWS or (is_word and mostly_numbers(table.head(*labels.columns))):
+            which = ", ".join(f"{names[numbers[q] - 1]!r} ({table.rows([q])})" for q in lone)
+            table.warn(f"only one sample has the class {which}.{advice}")
+
+
+def alike(groups: Iterable[list[str]]) -> str:
+    """Name the groups that have several spellings."""
+    return checks.listed((" and ".join(map(repr, x)) for x in groups if len(x) > 1), "; ", 8)
 
 
 def check_inputs(table: RawTable, columns: Mapping[int, Column], classes: Ints) -> None:
     """Warn of inputs that give the class away, or that a spreadsheet has spoilt."""
-    first, last = np.flatnonzero(classes == classes[0])[[0, -1]].tolist()
-    vouched_for = table.positions("keep", table.options.keep)
+    spared = table.positions("keep", table.options.keep)
     for k, column in columns.items() if len(classes) >= ENOUGH_ROWS else ():
-        if k not in vouched_for and (reason := _gives_the_class_away(column, classes, first, last)):
-            table.warn(
-                f"{table.column(k)} {reason}. If it is no input, use {table.to_ignore([k])}."
-            )
-    if table.is_typed and (dated := [k for k in columns if _has_dates(table, k)]):
+        if k not in spared and (reason := _gives_the_class_away(column, classes)):
+            table.warn(f"{table.column(k)} {reason}. If no input, use {table.to_ignore([k])}.")
+    if table.delimiter is None and (dated := [k for k in columns if _has_dates(table, k)]):
         table.warn(
             f"columns {quoted(map(table.key, dated))} mix decimals stored as text with large "
             "whole numbers. A spreadsheet may have turned values such as 4.49 into dates."
         )
 
 
-def _gives_the_class_away(column: Column, classes: Ints, first: int, last: int) -> str | None:
-    """Say how a column does, if it does. `first` and `last` are samples of one class."""
-    is_numeric = not isinstance(column, TextColumn)
+def _gives_the_class_away(column: Column, classes: Ints) -> str | None:
+    # The first few values are tried first, because a table may have thousands of columns.
     values = column.codes if isinstance(column, TextColumn) else column
-    # The cheap tests on a few values come first, because a table may have thousands of columns.
     if values[0] % 1:
         return None
-    rises = is_numeric and values[0] < values[1] < values[2] < values[3]
+    rises = values is column and values[0] < values[1] < values[2] < values[3]
     if rises and np.diff(values).min() > 0 and not (values % 1).any():
         return "only counts the rows, which can give the class away"
-    if values[first] == values[last] and _recodes(values, classes):
+    parts = ((values[:Q].tolist(), classes[:Q].tolist()) for Q in (ENOUGH_ROWS, 500, None))
+    if all(len({*zip(x, y, strict=True)}) == len({*x}) == len({*y}) for x, y in parts):
         return "has one value for each class, as if it were the label again"
     return None
-
-
-def _recodes(values: Floats | Ints, classes: Ints) -> bool:
-    of_class = np.zeros(classes.max() + 1)
-    of_class[classes] = values
-    if np.count_nonzero(of_class[classes] != values):
-        return False
-    seen = of_class[np.unique(classes)]
-    return len({*seen}) == len(seen)
 
 
 def _has_dates(table: RawTable, k: int) -> bool:

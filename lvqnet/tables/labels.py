@@ -8,7 +8,7 @@ import numpy as np
 from .. import checks
 from ..core.arrays import Flags, Floats, Ints
 from ..core.layers import NO_CLASS
-from ..text.spelling import numeral, same_value, usual_spelling
+from ..text.spelling import grouped, numeral, same_value, usual_spelling
 from .cells import is_gap, is_missing_category, is_missing_label
 from .raw import Column, RawTable, TextColumn, text_column
 
@@ -58,7 +58,6 @@ def inputs_and_labels(
 ) -> tuple[dict[int, Column], Labels | None]:
     """Read the input columns, those in `text` as categories, and any label columns with them."""
     found = table.read([*inputs, *label_columns], {*text, *label_columns})
-    table.warn_of_skipped_lines()
     labels = labels_in(table, {k: found.pop(k) for k in label_columns}) if label_columns else None
     for k, column in found.items():
         if isinstance(column, TextColumn):
@@ -72,25 +71,19 @@ def labels_in(table: RawTable, columns: Mapping[int, Column]) -> Labels:
         return _one_hot(table, columns)
     [(k, cells)] = columns.items()
     column = text_column(cells).renamed(lambda text: None if is_missing_label(text) else text)
-    spellings: dict[str, list[str]] = {}
-    for code, text in enumerate(column.values):
-        if "\n" in text:
-            raise ValueError(
-                f"{table.cell(int(np.argmax(column.codes == code)), k)}: the label "
-                f"{checks.brief(text)} runs over several lines. Is a quote left open?"
-            )
-        spellings.setdefault(usual_spelling(text), []).append(text)
+    if broken := [text for text in column.values if "\n" in text]:
+        where = table.cell(column.texts().index(broken[0]), k)
+        raise ValueError(f"{where}: the label runs over several lines. Is a quote left open?")
 
     # A code such as 007 keeps its zeros, unless it is also spelled in another way.
     name_of = {
         usual: first if first.isdigit() and not others else usual
-        for usual, (first, *others) in spellings.items()
+        for usual, (first, *others) in grouped(column.values, usual_spelling).items()
     }
     names = sorted(name_of.values())
     if are_numerals(names):
         names.sort(key=lambda name: numeral(name) or 0)
-    code_of = {name: code for code, name in enumerate(names)}
-    column = column.recoded([code_of[name_of[usual_spelling(t)]] for t in column.values], names)
+    column = column.renamed(lambda text: name_of[usual_spelling(text)], names)
     return Labels(Classes(column.codes + 1, names), table, [k])
 
 
@@ -115,8 +108,6 @@ def _one_hot(table: RawTable, columns: Mapping[int, Column]) -> Labels:
     names = [table.names[k] or str(position) for position, k in enumerate(columns, 1)]
     labels = Labels(Classes(numbers, names, is_one_hot=True), table, [*columns])
     if (ones > 1).any():
-        raise ValueError(
-            f"{labels.cell(int(np.argmax(ones > 1)))}: several label columns must have a single 1 "
-            "in each row, and 0 elsewhere"
-        )
+        where = labels.cell(int(np.argmax(ones > 1)))
+        raise ValueError(f"{where}: label columns must have a single 1 a row, and 0 elsewhere")
     return labels

@@ -7,9 +7,9 @@ import numpy as np
 
 from .. import checks
 from ..text.dialect import worded
-from ..text.spelling import same_value, usual_spelling
+from ..text.spelling import folded, grouped, same_value, usual_spelling
 from . import doubts
-from .cells import is_number, starts_as_a_number
+from .cells import STARTS_AS_A_NUMBER, is_number
 from .coding import CodedInput, Coding, Table, coded, gaps_in, kept_rows, median, subset, targets_of
 from .labels import Labels, given_labels, inputs_and_labels
 from .raw import Column, RawTable, TextColumn, quoted, spell, text_column
@@ -33,18 +33,15 @@ def read_training(table: RawTable, keeps_identifiers: bool = False) -> Table:
     for k in [k for k in columns if k not in spared]:
         if len(columns) > 1 and _is_identifier(table, k, columns[k], keeps_identifiers):
             left_out[k] = columns.pop(k)
-            table.warn(
-                f"left out {table.column(k)}, which only identifies the rows. If it is an input, "
-                f"use {spell('keep', [table.key(k)])}."
-            )
+            keep = spell("keep", [table.key(k)])
+            table.warn(f"left out {table.column(k)}, an identifier. If it is an input, use {keep}.")
     doubts.check_label(table, columns, labels, stated)
     unfit = _text_that_is_no_category(table, columns, stated)
 
-    gaps = gaps_in(columns)
-    kept = kept_rows(table, gaps, labels)
+    kept = kept_rows(table, columns, labels)
     columns, left_out, Q = subset(columns, kept), subset(left_out, kept), int(kept.sum())
     classes = labels.classes if kept.all() else labels.classes.subset(kept)
-    unfit = unfit or _emptiness(table, {k: int(kept[gaps[k]].sum()) for k in gaps}, Q)
+    unfit = unfit or _emptiness(table, columns, Q)
     inputs = _inputs(table, columns)
     doubts.check_inputs(table, columns, classes.numbers)
 
@@ -70,9 +67,8 @@ def _columns_and_labels(
     """Return the columns that may give inputs, the labels, and the columns that are empty."""
     label_columns = given_labels(table)
     unsure = [k for k in table.kept if k not in label_columns and _is_blank(table.head(k))]
-    empty = {
-        k: x for k, x in table.read(unsure, unsure).items() if _is_blank(text_column(x).values)
-    }
+    whole = table.read(unsure, unsure)
+    empty = {k: whole[k] for k in unsure if _is_blank(text_column(whole[k]).values)}
     for k in empty:
         table.warn(f"left out {table.column(k)}, which is empty")
     usable = [k for k in table.kept if k not in empty]
@@ -81,15 +77,12 @@ def _columns_and_labels(
     if not (inputs := [k for k in usable if k not in label_columns]):
         raise ValueError(f"{table.title} has no column left for the inputs{table.sheet_advice()}")
 
-    text = stated | {k for k in inputs if table.starts_with_text(k)}
-    columns, found = inputs_and_labels(table, inputs, text, label_columns)
+    columns, found = inputs_and_labels(table, inputs, stated | table.text_columns, label_columns)
     labels = table.labels_apart(table.Q, ()) if table.labels_apart else found
     assert labels
     if not labels.classes.names:
-        raise ValueError(
-            f"{labels.table.title} has no labels in {labels.title}. Pick another column with "
-            f"{spell('label', 'NAME')}."
-        )
+        pick = spell("label", "NAME")
+        raise ValueError(f"{labels.table.title} has no labels in {labels.title}. Use {pick}.")
     return columns, labels, empty
 
 
@@ -100,9 +93,8 @@ def _is_blank(cells: Collection[str]) -> bool:
 def _is_identifier(table: RawTable, k: int, column: Column, keeps_named: bool) -> bool:
     """Is this the nameless index that pandas and R write, or a column named as an identifier?"""
     is_index = k == 0 and table.has_header and not table.names[k]
-    if isinstance(column, TextColumn):
-        return False
-    if not is_index and (keeps_named or not _IDENTIFIER.fullmatch(table.names[k])):
+    is_named = not keeps_named and _IDENTIFIER.fullmatch(table.names[k])
+    if isinstance(column, TextColumn) or not (is_index or is_named):
         return False
     numbers = column[column == column]
     return not (numbers % 1).any() and len(np.unique(numbers)) == len(numbers) > 0
@@ -125,11 +117,9 @@ def _inputs(table: RawTable, columns: Mapping[int, Column]) -> list[CodedInput]:
 
 def _categories(table: RawTable, k: int, column: TextColumn) -> list[str]:
     """Return a column's categories in order, each under its commonest spelling."""
-    spellings: dict[str, list[str]] = {}
-    for code in np.argsort(-column.counts(), kind="stable"):
-        text = column.values[code]
-        spellings.setdefault(same_value(text), []).append(usual_spelling(text))
-    groups = [[*dict.fromkeys(spellings[key])] for key in sorted(spellings)]
+    order = np.argsort(-column.counts(), kind="stable")
+    by_count = (usual_spelling(column.values[code]) for code in order)
+    groups = [group for _, group in sorted(grouped(dict.fromkeys(by_count), folded).items())]
     if len(groups) == 1:  # AA, Aa and aa: letter case is all that this column has to tell
         return sorted(groups[0])
     if len(groups) > MAX_CATEGORIES:
@@ -137,8 +127,8 @@ def _categories(table: RawTable, k: int, column: TextColumn) -> list[str]:
             f"{table.title}: {table.column(k)} has {len(groups):,} categories, past the limit of "
             f"{MAX_CATEGORIES:,}. Merge some, or use {table.to_ignore([k])}."
         )
-    if merged := [" and ".join(map(repr, group)) for group in groups if len(group) > 1]:
-        table.notes.append(f"counted {checks.listed(merged, '; ', 4)} as one, in {table.column(k)}")
+    if merged := doubts.alike(groups):
+        table.notes.append(f"counted {merged} as one, in {table.column(k)}")
     return [group[0] for group in groups]
 
 
@@ -152,7 +142,7 @@ def _text_that_is_no_category(
             continue
         counts = column.renamed(same_value).counts()
         repeats = 2 * len(counts) <= counts.sum() + 1
-        levels = sum(map(starts_as_a_number, column.values))
+        levels = sum(bool(STARTS_AS_A_NUMBER.match(text)) for text in column.values)
         words = column.counts()[[not is_number(text) for text in column.values]].sum()
         has_enough_words = words >= max(2, _LEAST_TEXT * counts.sum())
         if repeats and (not levels or (levels <= _MOST_LEVELS and has_enough_words)):
@@ -161,39 +151,30 @@ def _text_that_is_no_category(
             has_slips = True
             reasons[k] = f"{table.not_a_number(k, column)} Mend it, if the column holds numbers."
         else:
+            where = table.cell(int(np.argmax(column.codes == 0)), k)
             reasons[k] = (
-                f"{table.cell(int(np.argmax(column.codes == 0)), k)}: "
-                f"{checks.brief(column.values[0])} is text, and the column's values hardly repeat "
-                f"({len(counts):,} in {counts.sum():,} rows), so they are names rather than "
-                "categories."
+                f"{where}: {checks.brief(column.values[0])} is text that hardly repeats, so the "
+                "column holds names rather than categories."
             )
     if not reasons:
         return None
-    first, *others = reasons
-    message = reasons[first]
-    if others:
-        titles = checks.listed(map(table.column, others))
-        message += f" Neither numbers nor categories were found in {titles}."
-    as_codes = spell("categories", [*table.options.categories, *map(table.key, reasons)])
-    message += (
-        f" Use {table.to_ignore([*reasons])} to leave {'them' if others else 'it'} out, or "
-        f"{as_codes} if each value really is a category."
+    (first, *others), as_codes = reasons, [*table.options.categories, *map(table.key, reasons)]
+    more = f" Nor can {checks.listed(map(table.column, others))} be read." * bool(others)
+    message = (
+        f"{reasons[first]}{more} Use {table.to_ignore([*reasons])}, or "
+        f"{spell('categories', as_codes)} if each value really is a category."
     )
     if has_slips:
         raise ValueError(message)
     return _unfit(table, message)
 
 
-def _emptiness(table: RawTable, gaps: Mapping[int, int], Q: int) -> str | None:
+def _emptiness(table: RawTable, columns: Mapping[int, Column], Q: int) -> str | None:
     """Refuse a column that is over half empty: most of its values would be made up."""
-    if not (empty := [k for k in gaps if 2 * gaps[k] > Q]):
-        return None
-    shares = checks.listed(f"{table.column(k)} ({gaps[k]:,} of {Q:,})" for k in empty)
-    return _unfit(
-        table,
-        f"{table.title} has too many gaps to fill in {shares}. Use {table.to_ignore(empty)} to "
-        "leave out what is over half empty.",
-    )
+    empty = {k: n for k, x in columns.items() if 2 * (n := np.count_nonzero(gaps_in(x))) > Q}
+    shares = checks.listed(f"{table.column(k)} ({n:,} of {Q:,})" for k, n in empty.items())
+    message = f"{table.title} has too many gaps to fill in {shares}."
+    return _unfit(table, f"{message} Use {table.to_ignore([*empty])}.") if empty else None
 
 
 def _unfit(table: RawTable, message: str) -> str:

@@ -1,17 +1,16 @@
 """Match a later table's columns and classes to a network's. Names always win over position."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import checks
 from ..checks.names import row_names
-from ..core.arrays import Floats
 from ..text.layout import counted
-from ..text.spelling import bare_name, positions_of, same_name
-from .cells import is_missing_label, is_text, starts_as_a_number, tidy
-from .coding import CodedInput, Coding, Table, coded, gaps_in, kept_rows, median, subset, targets_of
+from ..text.spelling import bare_name, grouped, positions_of, same_name
+from .cells import STARTS_AS_A_NUMBER, is_missing_label, is_text, tidy
+from .coding import CodedInput, Coding, Table, coded, kept_rows, median, subset, targets_of
 from .doubts import refuse_packed_cells
 from .labels import Classes, are_numerals, given_labels, inputs_and_labels
 from .raw import Options, RawTable, TextColumn, from_frame, from_sample, is_pandas, quoted, spell
@@ -62,10 +61,8 @@ def read_like(table: RawTable, expected: Expected, with_labels: bool = True) -> 
     elif not (label_columns or table.labels_apart):
         label_columns = _find_labels(table, expected, {*used})
     if not by_name and (spare := sorted({*free} - {*used, *label_columns})):
-        table.notes.append(
-            f"matched the columns by position: used {checks.listed(map(table.column, used))} as "
-            f"the inputs, and not {checks.listed(map(table.column, spare))}"
-        )
+        taken, left = (checks.listed(map(table.column, some)) for some in (used, spare))
+        table.notes.append(f"matched the columns by position: used {taken}, and not {left}")
 
     text = {source.column for source in inputs if source.category is not None}
     columns, labels = inputs_and_labels(table, used, text, label_columns)
@@ -79,7 +76,7 @@ def read_like(table: RawTable, expected: Expected, with_labels: bool = True) -> 
         labels = None
 
     unfillable = {k for k, category, fill in inputs if category is None and fill != fill}
-    kept = kept_rows(table, gaps_in(columns), labels, unfillable)
+    kept = kept_rows(table, columns, labels, unfillable)
     columns = subset(columns, kept)
     P = coded(table, columns, inputs, int(np.count_nonzero(kept)))
     own = labels and labels.classes._replace(numbers=labels.classes.numbers[kept])
@@ -97,59 +94,71 @@ def read_like(table: RawTable, expected: Expected, with_labels: bool = True) -> 
     return result
 
 
-def inputs_of(table: Table, expected: Expected) -> Floats:
-    """Return a table's P as a network takes it: from the raw columns, unless it is so already."""
+def inputs_of(given: Any, expected: Expected) -> Any:
+    """Return a table, a dict or a DataFrame as the network's P. An array stays as it is."""
+    is_table = isinstance(given, Table)
+    if not (raw := (_uncoded if is_table else named_samples)(given, expected)):
+        return given.P if is_table else given
+    P = read_like(raw, expected, with_labels=False).P
+    if not isinstance(given, Table | dict):  # whose gaps the user knows of
+        raw.warn_of_notes()
+    return P
+
+
+def _uncoded(table: Table, expected: Expected) -> RawTable | None:
+    """Return a table's raw columns, unless its P is already as the network takes it."""
     is_named = bool(expected.inputNames and table.inputNames)
     has_its_names = not is_named or expected.inputNames == table.inputNames
     if has_its_names and expected.coding in (None, table.coding):
-        return table.P
+        return None
     columns = {**table.columns, **(table.left_out if is_named else {})} or dict(enumerate(table.P))
     header = table.header or table.inputNames or [""] * len(columns)  # it may be made by hand
     names = [header[k] or f"column {k}" * is_named for k in columns]
     cells = [x.texts() if isinstance(x, TextColumn) else x for x in columns.values()]
     if not expected.coding:  # then the table's own medians must fill its gaps
         cells = [x if isinstance(x, list) else np.nan_to_num(x, nan=median(x)) for x in cells]
-    return read_like(RawTable("the table", names, cells), expected, with_labels=False).P
+    return RawTable("the table", names, cells)
 
 
 def named_samples(given: Any, expected: Expected) -> RawTable | None:
-    """Return a dict, or a DataFrame or Series with the network's names, as a table of samples.
+    """Return a dict, or a DataFrame or Series that has names, as a table of samples.
 
-    Return None for what is to be taken as an array, with one sample a column.
+    Return None for what is to be taken as it is: an array, with one sample a column.
     """
+    names, R = expected.inputNames or [], expected.R
     if isinstance(given, Mapping):
-        if not expected.inputNames:
-            raise ValueError(
-                "a dict needs a network with inputNames: set them, or pass the inputs as a list"
-            )
+        if not names:
+            raise ValueError("a dict needs a network with inputNames: set them, or pass a list")
         return from_sample(given)
-    if not expected.inputNames:
-        return None
-    wanted = [*dict.fromkeys([*expected.column_names, *expected.inputNames])]
 
     def matches(labels: Any) -> int:
-        return len(spellings_in(dict.fromkeys(map(str, labels)), wanted))
+        """Count the inputs that labels name. Numbers may be pandas' own, so all must fit."""
+        texts, columns = dict.fromkeys(map(str, labels)), expected.column_names
+        if any(isinstance(label, str) for label in labels):
+            return len(spellings_in(texts, [*columns, *names]))
+        known = expected.coding.columns if expected.coding else [*columns, *names]
+        return len(texts) * ({*columns} <= {*texts} <= {*known})
 
-    if is_pandas(given, "Series"):
-        return from_sample(given) if row_names(given) and matches(given.index) else None
+    if is_pandas(given, "Series") and names:  # for one input, its index may name samples
+        is_named = matches(given.index) or (row_names(given) and len(given) == R > 1)
+        return from_sample(given) if is_named else None
     if not is_pandas(given):
         return None
-    if any(isinstance(name, str) for name in given.columns):
-        in_rows = matches(given.columns) >= max(matches(row_names(given) or ()), 1)
-        in_rows |= len(given) != expected.R  # it fits neither way, so say which names are lacking
-    else:  # pandas numbered them, as it would number samples
-        known = expected.coding.columns if expected.coding else wanted
-        in_rows = {*expected.column_names} <= {*map(str, given.columns)} <= {*known}
-    return from_frame(given, Options()) if in_rows else None
-
-
-def in_input_order(name: str, P: Floats, given: list[str], wanted: list[str]) -> Floats:
-    """Put the named rows of P in a network's order, and refuse other names."""
-    if given == wanted:
-        return P
-    raw = RawTable(checks.transposed(name), given, [*P])
-    raw.advice_on_names = f" To match by position, pass {name}.to_numpy()."
-    return read_like(raw, Expected(len(wanted), 0, wanted), with_labels=False).P
+    rows = row_names(given) or []
+    # If it fits neither way, it is read in rows to say which names are lacking.
+    is_misfit = len(given) != R and any(isinstance(name, str) for name in given.columns)
+    if names and (matches(given.columns) >= max(matches(rows), 1) or is_misfit):
+        return from_frame(given, Options())
+    if names and rows != names and len(rows) == R:
+        turned = from_frame(given, Options(transpose=True))
+        turned.advice_on_names = " To match by position, pass frame.to_numpy()."
+        return turned
+    if given.shape == (R, R) and R > 1 and not rows and given.columns.dtype.kind != "i":
+        checks.warn(
+            "took each column of the DataFrame as a sample, since they do not have the network's "
+            "inputNames. If each row is one, rename them, or pass frame.to_numpy().T."
+        )
+    return None
 
 
 # The inputs
@@ -175,16 +184,14 @@ def _found_by_name(table: RawTable, expected: Expected, free: list[int]) -> list
     """Find a network's inputs among named columns. Names that repeat are matched in order."""
     inputNames, coding, title = expected.inputNames or [], expected.coding, table.title
     sources = named_inputs(inputNames, coding)
-    unclaimed: dict[str, list[int]] = {}
-    for k in free:
-        unclaimed.setdefault(table.input_name(k), []).append(k)
+    unclaimed = grouped(free, table.input_name)
     # A column that has an input's whole name, such as "colour=red", is that input as it stands.
-    whole = unclaimed if coding else spellings_in(unclaimed, [*dict.fromkeys(inputNames)])
+    whole = unclaimed if coding else spellings_in(unclaimed, inputNames)
     sources = [
         (name, None, source[2]) if name in whole else source
         for name, source in zip(inputNames, sources, strict=True)
     ]
-    spelled = spellings_in(unclaimed, [*dict.fromkeys(name for name, _, _ in sources)])
+    spelled = spellings_in(unclaimed, (name for name, _, _ in sources))
 
     inputs, claimed, absent = [], {}, []
     for r, (name, category, fill) in enumerate(sources):
@@ -204,29 +211,20 @@ def _found_by_name(table: RawTable, expected: Expected, free: list[int]) -> list
             f"has {quoted(unclaimed)}. Give them the network's names.{advice}"
         )
     if twice := [name for name, _ in claimed if unclaimed[spelled[name]]]:
-        raise ValueError(
-            f"{title} has more columns named {twice[0]!r} than the network has inputs of that "
-            "name. Ignore the one that is no input, by its position."
-        )
+        raise ValueError(f"{title} has more columns named {twice[0]!r} than inputs. Leave one out.")
     return inputs
 
 
-def spellings_in(given: Mapping[str, object], wanted: Sequence[str]) -> dict[str, str]:
+def spellings_in(given: Collection[str], wanted: Iterable[str]) -> dict[str, str]:
     """Find wanted names among the given: as they are, or loosely where that leaves no doubt."""
+    wanted = {*wanted}
     found = {name: name for name in wanted if name in given}
     for loosely in (same_name, bare_name):
         if len(found) < len(wanted):
-            ours, theirs = _only_ones(wanted, loosely), _only_ones([*given], loosely)
-            found = {ours[key]: theirs[key] for key in ours.keys() & theirs.keys()} | found
+            ours, theirs = grouped(wanted, loosely), grouped(given, loosely)
+            pairs = (ours[key] + theirs[key] for key in ours.keys() & theirs.keys() - {""})
+            found = {pair[0]: pair[1] for pair in pairs if len(pair) == 2} | found
     return found
-
-
-def _only_ones(names: Sequence[str], loosely: Callable[[str], str]) -> dict[str, str]:
-    """Return, by its loose spelling, each name that shares that with no other."""
-    groups: dict[str, list[str]] = {}
-    for name in names:
-        groups.setdefault(loosely(name), []).append(name)
-    return {key: name for key, (name, *others) in groups.items() if key and not others}
 
 
 def _found_by_position(
@@ -236,8 +234,8 @@ def _found_by_position(
     new = dict(zip(own, _usual_layout(table, expected, own, free, has_label), strict=True))
     inputs = [CodedInput(new[k], category, fill) for k, category, fill in expected.inputs]
     # With no names to know it by, a header must have a word where the network takes a number.
-    names = (table.names[k] for k, category, _ in inputs if category is None)
-    if table.guessed_header and not any(is_text(x) and not starts_as_a_number(x) for x in names):
+    words = filter(is_text, (table.names[k] for k, category, _ in inputs if category is None))
+    if table.guessed_header and all(map(STARTS_AS_A_NUMBER.match, words)):
         raise ValueError(
             f"{table.title}, line {table.guessed_header} could be the header or a sample. Say "
             f"which with {spell('header', True)} or {spell('header', False)}."
@@ -259,7 +257,7 @@ def _usual_layout(
             return columns
     # The inputs and a label
     if len(free) == len(columns) + 1 and not has_label:
-        texts = [k for k in free if table.starts_with_text(k) and _may_be_label(table, k, expected)]
+        texts = [k for k in free if k in table.text_columns and _may_be_label(table, k, expected)]
         label = texts[0] if len(texts) == 1 else free[-1]
         if _may_be_label(table, label, expected):
             return [k for k in free if k != label]
@@ -269,15 +267,10 @@ def _usual_layout(
         if {*shifted} <= {*free}:
             return shifted
 
-    advice = f"If each sample is a column, use {spell('transpose', True)}."
-    if len(free) > len(columns):
-        ignore, label_option = spell("ignore", ["NAME"]), spell("label", "NAME")
-        advice = (
-            f"Leave the others out with {ignore}, or name the label with {label_option}. {advice}"
-        )
+    advice = f"Use {spell('ignore', ['NAME'])} or {spell('label', 'NAME')} for the others. "
     raise ValueError(
-        f"{table.title} has {counted(len(free), 'column')}, but the network takes "
-        f"{len(columns):,}. {advice}"
+        f"{table.title} has {counted(len(free), 'column')}, but the network takes {len(columns)}. "
+        f"{advice * (len(free) > len(columns))}If each is a sample, use {spell('transpose', True)}."
     )
 
 
@@ -293,7 +286,7 @@ def _find_labels(table: RawTable, expected: Expected, used: set[int]) -> list[in
     coding, spare = expected.coding, [k for k in table.kept if k not in used]
     if coding and table.has_header and any(coding.columns):
         by_name = {table.names[k]: k for k in spare}
-        spelled = spellings_in(by_name, [*dict.fromkeys(coding.columns)])
+        spelled = spellings_in(by_name, coding.columns)
         names = [coding.columns[k] for k in coding.labels]
         found = [by_name[spelled[name]] for name in names if name in spelled]
         if len(found) > 1 or len(found) == len(names) == 1:
@@ -304,29 +297,19 @@ def _find_labels(table: RawTable, expected: Expected, used: set[int]) -> list[in
 
     if len(spare) == 1 and not expected.classNames:
         return spare
-    fitting = [k for k in spare if _holds_classes(table, k, expected)]
+    fitting = [k for k in spare if _may_be_label(table, k, expected, surely=True)]
     if len(fitting) > 1:
-        raise ValueError(
-            f"{table.title} has the network's classes in {table.column(fitting[0])} and in "
-            f"{table.column(fitting[1])}. Pick one with {spell('label', 'NAME')}."
-        )
+        choices = " or ".join(spell("label", table.key(k)) for k in fitting)
+        raise ValueError(f"{table.title} has several columns of classes. Use {choices}.")
     return fitting
 
 
-def _may_be_label(table: RawTable, k: int, expected: Expected) -> bool:
-    """Does this column hold the network's classes, or else nothing that could be an input?"""
-    cells = _first_labels(table, k)
-    is_no_input = not cells or (all(map(is_text, cells)) and not expected.categories)
-    return is_no_input or _holds_classes(table, k, expected)
-
-
-def _holds_classes(table: RawTable, k: int, expected: Expected) -> bool:
-    cells = _first_labels(table, k)
-    return 2 * positions_of(cells, expected.class_names).count(None) < len(cells)
-
-
-def _first_labels(table: RawTable, k: int) -> list[str]:
-    return [text for text in map(tidy, table.head(k)) if not is_missing_label(text)]
+def _may_be_label(table: RawTable, k: int, expected: Expected, surely: bool = False) -> bool:
+    """Does this column hold the network's classes? Unless `surely`, to be no input is enough."""
+    cells = [text for text in map(tidy, table.head(k)) if not is_missing_label(text)]
+    if 2 * positions_of(cells, expected.class_names).count(None) < len(cells):
+        return True
+    return not surely and (not cells or (all(map(is_text, cells)) and not expected.categories))
 
 
 def _words_for_numbers(title: str, classes: Classes, expected: Expected) -> str | None:
@@ -335,9 +318,8 @@ def _words_for_numbers(title: str, classes: Classes, expected: Expected) -> str 
     if expected.classNames or has_order:
         return None
     return (
-        f"{title} has the classes {quoted(classes.names)}, but the network has only class numbers, "
-        "and nothing tells which is which. Set net.classNames to the names of its classes 1 to "
-        f"{expected.S2}, in that order."
+        f"{title} has the classes {quoted(classes.names)}, but the network has only class numbers. "
+        f"Set net.classNames to the names of its classes 1 to {expected.S2}, in that order."
     )
 
 
@@ -370,8 +352,7 @@ def renumbered(
     if strange and lacking and may_be_garbled:
         raise ValueError(
             f"{title} has the class {quoted(strange)}, where training had {quoted(lacking)}. One "
-            "of the two tables was probably read in the wrong encoding. Give the right one, as "
-            f"in {spell('encoding', 'cp1252')}."
+            f"was probably read in the wrong encoding: use {spell('encoding', 'NAME')}."
         )
     later = iter(range(len(known), len(known) + len(new)))
     new_numbers = [0, *(1 + (next(later) if k is None else k) for k in found)]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from .. import checks
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Flags, Floats, Ints
 from ..text.dialect import worded
 from ..text.spelling import same_name
 from .cells import Notation, as_cell, has_text, is_number, notation_of, tidy
@@ -21,6 +21,7 @@ Key = str | int  # a name, or a position from 0
 MISSING = ("fill", "drop", "drop-unlabelled", "refuse")
 NO_VALUE = -1  # the code of a gap in a TextColumn
 HEAD_CELLS, HEAD_ROWS = 4_000, 30  # a table is judged on at least this much of its top
+_PICKING = ("label", "ignore", "keep", "categories")  # the options that pick columns
 _MOST_KEYS = 30  # that one message spells out
 
 
@@ -49,16 +50,18 @@ class TextColumn(NamedTuple):
     codes: Ints  # for each sample, a position in `values`, or NO_VALUE
     values: list[str]
 
-    def renamed(self, rename: Callable[[str], str | None]) -> "TextColumn":
+    def renamed(self, rename: Callable[[str], Any], order: Iterable[str] = ()) -> "TextColumn":
         """Rename the values. Those with the same new name merge, and None makes a gap."""
         names = [rename(value) for value in self.values]
-        values = [name for name in dict.fromkeys(names) if name is not None]
-        code_of = {name: code for code, name in enumerate(values)}
-        return self.recoded([NO_VALUE if name is None else code_of[name] for name in names], values)
+        values = [name for name in dict.fromkeys([*order, *names]) if name is not None]
+        code_of = dict(zip(values, count()))
+        codes = np.array([code_of.get(name, NO_VALUE) for name in [*names, None]], np.int64)
+        return TextColumn(codes[self.codes], values)
 
-    def recoded(self, new_codes: Sequence[int], values: list[str]) -> "TextColumn":
-        """Give each value a new code. Gaps stay gaps."""
-        return TextColumn(np.array([*new_codes, NO_VALUE], np.int64)[self.codes], values)
+    def subset(self, kept: Flags) -> "TextColumn":
+        column = self._replace(codes=self.codes[kept])
+        present = {*column.texts()}
+        return column.renamed(lambda text: text if text in present else None)
 
     def counts(self) -> Ints:
         """Return how many samples have each value."""
@@ -90,15 +93,15 @@ class RawTable:
     # What only some files tell
     stated_categories: Collection[int] = ()
     guessed_header: int | None = None  # the line of a header that nobody vouched for
+    header_advice = ""  # how to make a faulty first sample the header
     other_sheets: Sequence[str] = ()
-    usual_mark: str | None = "."
-    is_typed = False  # whether numbers are stored as such
+    delimiter: str | None = ","  # None where numbers are stored as such
 
     def __init__(
         self, title: str, names: Sequence[str], cells: Sequence[Any], options: Options = _DEFAULTS
     ) -> None:
         self.title, self.names, self.cells, self.options = title, names, cells, options
-        self.has_header = any(names)
+        self.has_header, self._name_counts = any(names), Counter(names)
         self.notes: list[str] = []
         self.ignored = {*self.positions("ignore", options.ignore)}
         self.kept = [k for k in range(len(names)) if k not in self.ignored]
@@ -124,13 +127,16 @@ class RawTable:
         """Return a column's first cells as text."""
         return [*map(as_cell, self.cells[k][: max(HEAD_ROWS, HEAD_CELLS // len(self.names))])]
 
-    def starts_with_text(self, k: int) -> bool:
-        return not isinstance(self.cells[k], np.ndarray) and has_text(self.head(k))
+    @cached_property
+    def text_columns(self) -> set[int]:
+        """The columns that have text in their first cells."""
+        lists = (k for k, cells in enumerate(self.cells) if not isinstance(cells, np.ndarray))
+        return {k for k in lists if has_text(self.head(k))}
 
     @cached_property
     def notation(self) -> Notation:
-        cells = [cell for k in self.kept if not self.starts_with_text(k) for cell in self.head(k)]
-        return notation_of(cells, self.options.decimal, self.usual_mark)
+        cells = [cell for k in self.kept if k not in self.text_columns for cell in self.head(k)]
+        return notation_of(cells, self.options.decimal, None if self.delimiter == ";" else ".")
 
     # Naming columns and cells
 
@@ -144,10 +150,6 @@ class RawTable:
         """Return what picks a column: its name, unless it has none or shares it."""
         return self.names[k] if self.names[k] and self._name_counts[self.names[k]] == 1 else k
 
-    @cached_property
-    def _name_counts(self) -> Counter[str]:
-        return Counter(self.names)
-
     def column(self, k: int) -> str:
         """Name a column in a message."""
         key = self.key(k)
@@ -155,7 +157,7 @@ class RawTable:
 
     def rows(self, samples: Sequence[int]) -> str:
         """Say where samples are, in a message."""
-        return f"row{'s' * (len(samples) > 1)} {checks.listed(samples, most=8)} (from 0)"
+        return f"{numbered('row', samples)} (from 0)"
 
     def cell(self, q: int, k: int) -> str:
         return f"{self.title}, {self.rows([q])}, {self.column(k)}"
@@ -169,10 +171,6 @@ class RawTable:
     def sheet_advice(self) -> str:
         return f". Try {spell('sheet', self.other_sheets[0])}." if self.other_sheets else ""
 
-    def header_advice(self, q: int) -> str:
-        """Say how to make a faulty first sample the header, where a file allows that."""
-        return ""
-
     def not_a_number(self, k: int, column: TextColumn) -> str:
         """Describe the first cell that keeps a column from being numbers."""
         code = int(np.isinf(self.notation.numbers(column.values)).argmax())
@@ -180,21 +178,13 @@ class RawTable:
         where = f"{self.cell(q, k)}: {checks.brief(text)}"
         if sign := is_number(text) and self.notation.double_use(text):
             raise ValueError(
-                f"{where} cannot be read, since a {'point' if sign == '.' else 'comma'} cannot be "
-                "both the table's decimal mark and its sign for thousands. A spreadsheet may have "
-                "mangled the decimals: export them again. If no number has it as its decimal "
-                f"mark, use {spell('decimal', '.,'.replace(sign, ''))}."
+                f"{where} looks mangled: {sign!r} cannot be both a decimal mark and for thousands. "
+                f"Export the numbers again, or use {spell('decimal', '.,'.replace(sign, ''))}."
             )
-        point, comma = (Notation(mark).number(text) for mark in ".,")
-        if np.isfinite(point):
-            raise ValueError(
-                f"{where} is {point:g} with {spell('decimal', '.')} and {comma:g} with "
-                f"{spell('decimal', ',')}. Say which."
-            )
-        return f"{where} is not a finite number.{self.header_advice(q)}"
-
-    def warn_of_skipped_lines(self) -> None:
-        """Only a file has any."""
+        if np.isfinite(Notation(".").number(text)):
+            both = (f"{Notation(x).number(text):g} with {spell('decimal', x)}" for x in ".,")
+            raise ValueError(f"{where} is {' and '.join(both)}. Say which.")
+        return f"{where} is not a finite number.{self.header_advice * (q == 0)}"
 
     def warn(self, message: str) -> None:
         checks.warn(f"{self.title}: {message}")
@@ -204,11 +194,6 @@ class RawTable:
             self.warn(note)
 
 
-def numbering() -> dict[str, int]:
-    """Return a dict that gives each new text the next code."""
-    return defaultdict(count().__next__)
-
-
 def text_column(cells: Any) -> TextColumn:
     """Return any column as tidy text, with whole numbers written without a point."""
     if isinstance(cells, TextColumn):
@@ -216,7 +201,7 @@ def text_column(cells: Any) -> TextColumn:
     if isinstance(cells, np.ndarray):
         numbers, codes = np.unique(cells, return_inverse=True)
         return TextColumn(codes, [str(as_cell(number)) for number in numbers.tolist()])
-    code_of = numbering()
+    code_of: dict[str, int] = defaultdict(count().__next__)  # each new text gets the next
     texts = cells if {*map(type, cells)} == {str} else map(as_cell, cells)
     codes = np.fromiter(map(code_of.__getitem__, texts), np.int64, len(cells))
     return TextColumn(codes, [*map(str, code_of)]).renamed(tidy)
@@ -233,8 +218,11 @@ def from_frame(frame: Any, options: Options) -> RawTable:
     cells = [_cells_of(series) for _, series in frame.items()]
     # This is what pandas calls a column that has no name in its file.
     names = [re.sub(r"^Unnamed: \d+$", "", tidy(str(name))) for name in frame.columns]
-    header = [""] * len(names) if options.header is False else names
-    return RawTable("the DataFrame", header, cells, options)
+    names = [""] * len(names) if options.header is False else names
+    # Where columns are named by numbers, such a number is a name rather than a position.
+    own = {name: str(name) for name in frame.columns if any(names)}
+    keys: dict[str, Any] = {x: [own.get(key, key) for key in getattr(options, x)] for x in _PICKING}
+    return RawTable("the DataFrame", names, cells, options._replace(**keys))
 
 
 def _cells_of(series: Any) -> Any:
@@ -250,28 +238,19 @@ def _cells_of(series: Any) -> Any:
 
 def from_sample(sample: Mapping[Any, Any]) -> RawTable:
     """Return a dict, or a Series, as a table of one row."""
-    names, cells = [], []
-    for name, value in sample.items():
+    for name, value in (items := [*sample.items()]):
         if isinstance(value, list | tuple | dict | set) or getattr(value, "shape", None):
-            raise TypeError(
-                f"a dict is one sample, so {name!r} must be one value, got {checks.brief(value)}. "
-                "For several samples, pass a DataFrame."
-            )
-        names.append(tidy(str(name)))
-        cells.append([value])
-    return RawTable("the sample", names, cells)
+            raise TypeError(f"a dict is one sample, but {name!r} has several: pass a DataFrame")
+    return RawTable("the sample", [tidy(str(name)) for name, _ in items], [[x] for _, x in items])
 
 
 def position(option: str, key: Key, names: Sequence[str], owner: str) -> int:
     """Find a column or a sheet. Digits that are nobody's name are a position, as in a shell."""
     if isinstance(key, str):
-        found = [k for k, name in enumerate(names) if name == key] or [
-            k for k, name in enumerate(names) if same_name(name) == same_name(key) != ""
-        ]
+        found = [k for k, name in enumerate(names) if name == key]
+        found = found or [k for k, x in enumerate(names) if same_name(x) == same_name(key) != ""]
         if len(found) > 1:
-            raise ValueError(
-                f"{option}: {owner} has {key!r} at positions {quoted(found)}. Give one position."
-            )
+            raise ValueError(f"{owner} has {key!r} at positions {quoted(found)}. Give one.")
         if found:
             return found[0]
         if key.removeprefix("-").isdecimal():
@@ -295,6 +274,10 @@ def spell(option: str, value: Key | Sequence[Key]) -> str:
     if isinstance(value, bool):
         flags = f"--{option}" if value else f"--no-{option}"
     return worded(f"{option}={value!r}", shell=flags)
+
+
+def numbered(noun: str, numbers: Sequence[int]) -> str:
+    return f"{noun}{'s' * (len(numbers) > 1)} {checks.listed(numbers, most=8)}"
 
 
 def quoted(items: Iterable[object], most: int = 20) -> str:

@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 _NUMERAL = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]\d{1,3})?", re.ASCII)
 
@@ -41,6 +45,14 @@ def bare_name(name: str) -> str:
 def same_value(text: str) -> str:
     """Return what the spellings of a class or a category share."""
     return folded(usual_spelling(text))
+
+
+def grouped(items: Iterable[Item], spelling: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """Return the items that share each spelling, in their order."""
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(spelling(item), []).append(item)
+    return groups
 
 
 def positions_of(values: Sequence[str], known: Sequence[str]) -> list[int | None]:

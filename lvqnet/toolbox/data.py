@@ -10,12 +10,12 @@ from ..checks.names import class_order, row_names
 from ..core.arrays import Flags, Floats, Ints
 from ..tables.coding import Coding, Table, targets_of
 from ..tables.labels import Classes
-from ..tables.matching import Expected, in_input_order, inputs_of, named_samples, renumbered
+from ..tables.matching import Expected, inputs_of, renumbered
 from ..tables.raw import is_pandas
 from .encoding import target_classes, target_matrix
 from .magnitudes import require_measurable
 from .mode import SAFE, Mode
-from .network import Network, expected_by, inputs_for, mode_of, sizes_of
+from .network import Network, expected_by, mode_of, sizes_of
 
 
 class Labelled(NamedTuple):
@@ -56,9 +56,10 @@ def labelled(P: Any, T: Any = None, net: Network | None = None, mode: Mode = SAF
     if T is None:
         hint = ". For a DataFrame with a label column, pass read_table(frame)" * is_pandas(P)
         raise TypeError(f"T is missing: give the targets, or a table from read_table as P{hint}")
-    may_have_names = type(P) is not np.ndarray
-    if may_have_names and net is not None and net.configured and named_samples(P, expected_by(net)):
-        P = inputs_for(net, P)
+    if type(P) is not np.ndarray and net is not None and net.configured:
+        P = inputs_of(P, expected_by(net))
+    elif type(P) is not np.ndarray and net is not None and (names := net.inputNames):
+        P = inputs_of(P, Expected(len(names), 0, names))
     return _from_arrays(P, T, net, mode)
 
 
@@ -122,8 +123,6 @@ def _from_arrays(P: Any, T: Any, net: Network | None, mode: Mode) -> Labelled:
     inputNames, classNames = _names(P, len(samples)), _names(T, targets.shape[0])
     if net is not None and R:
         matrices.inputs(samples, R)
-    if net is not None and inputNames and net.inputNames:
-        samples, inputNames = in_input_order("P", samples, inputNames, net.inputNames), None
     classes, S2 = target_classes(targets), targets.shape[0]
     if R and known_S2 != S2:
         hint = f" ind2vec(classes, {known_S2}) keeps a row for each." if known_S2 > S2 else ""

@@ -16,13 +16,13 @@ from numpy.typing import ArrayLike
 from .. import checks, engine
 from ..checks import matrices
 from ..checks.matrices import read_only
-from ..checks.names import checked_names, class_label, row_names
+from ..checks.names import checked_names, class_label
 from ..core.arrays import Floats, Ints
 from ..core.distance import Metric
 from ..core.layers import NO_CLASS, Layers
 from ..core.rules import Rule
-from ..tables.coding import Coding, Table
-from ..tables.matching import Expected, in_input_order, inputs_of, named_samples, read_like
+from ..tables.coding import Coding
+from ..tables.matching import Expected, inputs_of
 from ..text.dialect import worded
 from ..text.layout import as_html, as_text
 from .magnitudes import are_apart, require_measurable
@@ -455,18 +455,7 @@ def inputs_for(net: Network, P: Any, name: str = "P") -> Floats:
     They may still hold NaN.
     """
     R = as_network(net).W21.shape[1]
-    if isinstance(P, Table):
-        P = inputs_of(P, expected_by(net))
-    elif type(P) is not np.ndarray and (raw := named_samples(P, expected := expected_by(net))):
-        is_dict, P = isinstance(P, dict), read_like(raw, expected, with_labels=False).P
-        if not is_dict:  # whoever writes None knows of the gap
-            raw.warn_of_notes()
-    samples = matrices.inputs(P, R, name)
-    if net._inputNames and (given := row_names(P)) and len(given) == len(samples):
-        is_one_input = len(samples) == 1 and np.ndim(P) == 1  # a Series's index then names samples
-        if not is_one_input:
-            return in_input_order(name, samples, given, net._inputNames)
-    return samples
+    return matrices.inputs(P if type(P) is np.ndarray else inputs_of(P, expected_by(net)), R, name)
 
 
 def samples_for(net: Network, P: Any, name: str = "P") -> Floats:

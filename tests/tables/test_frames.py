@@ -93,10 +93,28 @@ def test_rows_are_samples_when_the_columns_have_the_names(rows, names):
     assert np.array_equal(net.classify(frame.iloc[rows, :4]), net.classify(P)[[*rows]])
 
 
+def test_numbers_that_name_columns_win_over_positions():
+    frame = IRIS.set_axis([4, 3, 2, 1, 0], axis=1)
+    assert read_table(frame, label=0, ignore=1)[2:] == (["4", "3", "2"], SPECIES)
+    net = trained(read_table(frame))
+    assert np.array_equal(scores(net, frame[[1, 2, 3, 4]].iloc[0]), scores(net, P[:, 0]))
+
+
+def test_labels_in_another_order_than_the_rows_are_refused():
+    shuffled = IRIS[INPUTS].sample(frac=1, random_state=0)
+    with pytest.raises(ValueError, match=r"another order.*\.loc"):
+        read_table(shuffled, labels=IRIS["species"])
+    table = read_table(shuffled, labels=IRIS["species"].loc[shuffled.index])
+    assert np.array_equal(table.T, T[:, shuffled.index])
+
+
 def test_otherwise_columns_are_samples():
     net, four = trained(read_table(IRIS)), P[:, [0, 60, 120, 1]]
-    for frame in (pd.DataFrame(four, INPUTS, [*"abcd"]), pd.DataFrame(four, columns=[*"abcd"])):
-        assert np.array_equal(net.classify(frame), net.classify(four))
+    assert np.array_equal(net.classify(pd.DataFrame(four, INPUTS, [*"abcd"])), net.classify(four))
+    for other in (net, trained(P, T)):  # but a square one is easily meant the other way
+        with pytest.warns(UserWarning, match="each column.*inputNames"):
+            classes = other.classify(pd.DataFrame(four, columns=[*"abcd"]))
+        assert np.array_equal(classes, other.classify(four))
     assert np.array_equal(net.classify(pd.DataFrame(P)), net.classify(P))
 
 

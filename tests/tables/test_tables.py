@@ -380,6 +380,7 @@ def test_pandas_reads_what_going_row_by_row_would(monkeypatch):
         return result
 
     odd = ["", "?", "NA", "-nan", "inf", "1_0", "1.500", "0x1", '"7"', ' "a"', "#", "a.b", " 2 "]
+    notes = [[], [""] * 4, ["Source: me"], ['"a, b"', ""], ["# 1", "2"], ["1", "2", "3", '"a/b"']]
     quickly, taken = FileTable._by_pandas, []
     for seed in range(150):
         draw = random.Random(seed)
@@ -392,12 +393,22 @@ def test_pandas_reads_what_going_row_by_row_would(monkeypatch):
         ]
         for _ in range(seed % 3):
             draw.choice(rows)[draw.randrange(4)] = draw.choice(odd)
+        for _ in range(seed % 4):
+            rows.insert(draw.randrange(9), draw.choice(notes))
         write("".join(delimiter.join(row) + "/" for row in rows))
         monkeypatch.setattr(FileTable, "_by_pandas", counted)
         quick = outcome()
         monkeypatch.setattr(FileTable, "_by_pandas", lambda *_: None)
         assert quick == outcome(), rows
-    assert 80 < sum(taken) < len(taken)
+    assert 60 < sum(taken) < len(taken)
+
+
+@pytest.mark.parametrize("delimiter", ",; ")
+@pytest.mark.parametrize("note", ["Source: me", "# 1", "x1,x2,kind", ",,"])
+def test_notes_do_not_keep_pandas_from_reading(delimiter, note, monkeypatch, recwarn):
+    monkeypatch.delattr(FileTable, "_by_rows")
+    text = f"x1,x2,kind/{BARE * 500}{note}/{BARE}{note}/".replace(",", delimiter)
+    assert read(text).P.tolist() == np.tile(P, 501).tolist()
 
 
 def test_the_libraries_load_on_first_use():
