@@ -1,7 +1,7 @@
 """`lvqnet sim`: classify samples, with one answer for each row."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +68,7 @@ def run_sim(arguments: Namespace) -> None:
         return
 
     cells = _cells(table, lines, samples, typed=output.suffix.lower() == ".xlsx")
-    rows = ([*row, *ending] for row, ending in zip(cells, added.tolist(), strict=True))
+    rows = (row + ending for row, ending in zip(cells, added.tolist(), strict=True))
     header = [*table.names, *answers] if table.has_header else []
     delimiter = ";" if table.delimiter == ";" else ","
     content = writing.encoded(output, header, rows, delimiter, table.notation.mark or ".")
@@ -105,7 +105,7 @@ def _answers(
 
 def _cells(
     table: RawTable, lines: Sequence[int], samples: Table, typed: bool
-) -> Iterator[Iterable[Any]]:
+) -> Iterator[list[Any]]:
     """Yield the table's rows again. If `typed`, the inputs' numbers are no longer text."""
     if not isinstance(table, FileTable):
         yield from np.transpose(table.cells).tolist()

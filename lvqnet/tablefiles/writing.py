@@ -43,8 +43,9 @@ def encoded(
             line = delimiter.join(row)
         except TypeError:
             line = delimiter.join(row := [x if type(x) is str else _spelled(x, mark) for x in row])
-        has_sign = any(map(line.replace("e+", "").__contains__, '=+@"\r\n'))
-        if has_sign or odd_minus(line + delimiter) or not line or line.count(delimiter) >= len(row):
+        has_sign = "=" in line or "@" in line or ("+" in line and "+" in line.replace("e+", ""))
+        has_break = "\n" in line or "\r" in line or line.count(delimiter) >= len(row)
+        if has_sign or has_break or '"' in line or not line or odd_minus(line + delimiter):
             writer.writerow(map(_no_formula, row))
         else:
             file.write(line + "\r\n")  # as the writer would, in a tenth of the time

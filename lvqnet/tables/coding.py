@@ -124,16 +124,13 @@ def kept_rows(
     if not kept.all():
         _tell_of_dropping(table, ~kept, gaps, labels)
         gaps = {k: gaps[k] & kept for k in gaps if (gaps[k] & kept).any()}
-    if refused := [
-        (int(gaps[k].argmax()), k) for k in gaps if missing == "refuse" or k in unfilled
-    ]:
+    if refused := [k for k in gaps if missing == "refuse" or k in unfilled]:
+        where = table.cell(*min((int(gaps[k].argmax()), k) for k in refused))
         why = ", and the network has no value to fill it with" * (missing != "refuse")
-        raise ValueError(f"{table.cell(*min(refused))} is a gap{why}. Fill it in, or use {drop}.")
+        raise ValueError(f"{where} is a gap{why}. Fill it in, or use {drop}.")
     if gaps:
-        total, where = (
-            counted(sum(map(np.count_nonzero, gaps.values())), "gap"),
-            _by_column(table, gaps),
-        )
+        total = counted(sum(map(np.count_nonzero, gaps.values())), "gap")
+        where = _by_column(table, gaps)
         table.notes.append(f"filled {total} with the training median, or no category: {where}")
     return kept
 
@@ -150,8 +147,8 @@ def _tell_of_dropping(
 ) -> None:
     if dropped.all():
         emptiest = table.to_ignore(sorted(gaps, key=lambda k: -gaps[k].sum())[:1])
-        where = _by_column(table, gaps) or "in its label"
-        raise ValueError(f"every row of {table.title} has a gap ({where}). Try {emptiest}.")
+        where = f"({_by_column(table, gaps)}). Try {emptiest}." if gaps else "in its label"
+        raise ValueError(f"every row of {table.title} has a gap {where}")
     where = table.rows(np.flatnonzero(dropped).tolist())
     message = f"dropped {dropped.sum():,} of {table.Q:,} rows for their gaps ({where})."
     if labels:
