@@ -95,7 +95,7 @@ def _text_rows(path: Path, delimiter: str | None, as_excel: bool) -> list[list[A
 
 def _number_in(cell: Any) -> Any:
     try:
-        return float(cell) if "_" not in str(cell) else cell  # Python would read 1_000
+        return cell if isinstance(cell, str) and "_" in cell else float(cell)  # it reads 1_000
     except ValueError:
         return cell
 
@@ -161,7 +161,8 @@ def readmatrix(name: Any, *options: Any) -> Any:
     delimiter = words.get(given.get("delimiter", ""), given.get("delimiter"))
     path, block = located(name, *_EXTENSIONS, search=True), _range(given.get("range", ""))
     cells = _cells(path, given.get("sheet", ""), block, delimiter, as_excel=False)
-    cells = np.frompyfunc(_number_in, 1, 1)(cells)  # a workbook may hold numbers as text
+    if is_workbook(path):  # it may hold numbers as text
+        cells = np.frompyfunc(_number_in, 1, 1)(cells)
     is_text = _are(str, cells)
     numbers = np.where(is_text, np.nan, cells).astype(np.float64)
     used_rows, used_columns = _around(cells != "")
