@@ -32,7 +32,7 @@ TUNED_ON = {
     "Zoo": ("mlbench", "type"),
     "crabs": ("MASS", "sp", "index"),
 }
-# Listed before any tuning. Never choose a setting by these: they would stop being a fair test.
+# Listed before any tuning. Never tune a setting on these: they would stop being a fair test.
 UNSEEN = {
     "ad_data": ("modeldata", "Class"),
     "attrition": ("modeldata", "Attrition"),

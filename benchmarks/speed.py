@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import tracemalloc
+import warnings
 from contextlib import contextmanager
 from pathlib import Path
 from subprocess import PIPE
@@ -28,6 +29,7 @@ from lvqnet.toolbox.network import layers_of, with_layers
 
 HERE = Path(__file__).resolve().parent
 THREADS = 2
+warnings.simplefilter("ignore", UserWarning)  # a few epochs may not improve on the start
 
 
 @contextmanager
