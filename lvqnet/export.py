@@ -144,7 +144,7 @@ def _coded(sample):
     """Turn a dict into the inputs, as the rows of the training table were."""
     if not INPUTS:
         raise ValueError("sample must be a sequence, since the inputs have no distinct names")
-    names = [name for entry in INPUTS for name in entry[:2]]
+    names = dict.fromkeys(name for entry in INPUTS for name in entry[:2])
     sample = {_match(str(key), names): sample[key] for key in sample.keys()} | dict(sample)
     values, categories = [], {}
     for name, column, category, fill in INPUTS:

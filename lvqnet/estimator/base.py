@@ -22,8 +22,8 @@ from ..fitting.arguments import sample_weights
 from ..fitting.outliers import refuse_beyond
 from ..fitting.probability import probabilities
 from ..toolbox.data import Labelled
-from ..toolbox.magnitudes import require_measurable
 from ..toolbox.network import Network, layers_of, scaled
+from ..toolbox.ranges import require_measurable
 
 Labels = NDArray[Any]
 

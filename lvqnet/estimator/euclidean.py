@@ -30,7 +30,7 @@ from ..toolbox.network import (
 from ..toolbox.ranges import box_of
 from ..toolbox.scaling import Scaling
 from ..toolbox.settings import FRACTION
-from ..toolbox.starts import on_foreign_ground
+from ..toolbox.starts import label_noise
 from .base import Labels, PrototypeClassifier, finite_by_sample
 from .training import after_one_pass, best_trained, range_of, standard_scaling, with_new_classes
 
@@ -244,7 +244,7 @@ class LVQClassifier(PrototypeClassifier):
             box, scaling = range_of(before), before.processSettings
             persistence = dict(before.learnParam).get("persistence", 0.0)
         if not np.isin(batch.targets, layers.classes).all():
-            batch = batch.subset(~on_foreign_ground(batch))  # a class waits for a better sample
+            batch = batch.subset(~label_noise(batch))  # a class waits for a better sample
             is_new = ~np.isin(batch.targets, layers.classes)
             box = box_of(np.hstack([box, batch.P[:, is_new & ~outliers(batch.P, batch.targets)]]))
             counts = prototype_counts(self._counts(classes), batch)

@@ -20,12 +20,11 @@ from ..toolbox.diagnosis import (
     warn_of,
     without_warnings,
 )
-from ..toolbox.magnitudes import divergence_test
 from ..toolbox.network import Network, layers_of, scaled, unscaled, with_layers
-from ..toolbox.ranges import at_middle, box_of
+from ..toolbox.ranges import at_middle, box_of, divergence_test
 from ..toolbox.scaling import Scaling, std_settings
 from ..toolbox.settings import STARTS
-from ..toolbox.starts import on_foreign_ground, place_despite_outliers
+from ..toolbox.starts import label_noise, place_despite_outliers
 from ..toolbox.training import adapt, train
 
 _ADVICE = "A lower learning_rate, or another rule, may do better."
@@ -72,7 +71,7 @@ def _placed(initFcn: str, classes: Ints, data: Labelled, stream: Stream) -> Floa
     is_outlier = outliers(data.P, data.targets)
     W21 = at_middle(len(classes), box_of(data.subset(~is_outlier).P))
     layers = Layers(W21, classes, data.S2, np.zeros(len(classes)))
-    place_despite_outliers(initFcn, layers, data, is_outlier, on_foreign_ground(data), stream)
+    place_despite_outliers(initFcn, layers, data, is_outlier, label_noise(data), stream)
     return layers.W21
 
 

@@ -21,9 +21,8 @@ from ..tables.coding import Table
 from ..text.progress import ProgressBar
 from ..toolbox.data import Labelled, labelled
 from ..toolbox.diagnosis import class_faults, warn_of
-from ..toolbox.magnitudes import sample_entry
 from ..toolbox.network import Network, blank, with_layers
-from ..toolbox.ranges import box_of
+from ..toolbox.ranges import box_of, sample_entry
 from .arguments import prototype_counts, relative, sample_weights, without_copies
 from .gmlvq import nearest_classes
 from .outliers import Place, refuse_fill_values, standardising

@@ -10,7 +10,7 @@ from ..core.layers import Layers
 from ..random.stream import Stream
 from ..toolbox.data import Labelled
 from ..toolbox.ranges import box_of
-from ..toolbox.starts import on_foreign_ground, place_despite_outliers
+from ..toolbox.starts import label_noise, place_despite_outliers
 from .calibration import MOST_COSTS, calibrate, evenly_spaced
 from .folds import stratified_folds
 from .gmlvq import Mapper, Model, optimise, squared_distances
@@ -91,25 +91,25 @@ class Fitter:
         """Yield a start for each recipe. Those with as many prototypes start alike."""
         R, sizes = len(data.P), np.bincount(data.targets, minlength=data.S2 + 1)[1:]
         in_double = data._replace(P=np.asfortranarray(data.P, float))
-        is_outlier, is_foreign = outliers(data.P, data.targets), on_foreign_ground(in_double)
+        is_outlier, is_noise = outliers(data.P, data.targets), label_noise(in_double)
         # Exactly on a point that classes share, a prototype would feel no slope, and stay certain.
-        shrink, placed = 1 - min(0.1, is_foreign.mean()), {}
+        shrink, placed = 1 - min(0.1, is_noise.mean()), {}
         for recipe in recipes:
             if (k := recipe.prototypes) not in placed:
                 counts = np.minimum(sizes, k) if self.counts is None else self.counts * (sizes > 0)
-                placed[k] = self._prototypes(counts, in_double, is_outlier, is_foreign)
+                placed[k] = self._prototypes(counts, in_double, is_outlier, is_noise)
             (W, is_empty), shape = placed[k], omega_shape(recipe.metric, R, data.S2)
             omega = np.ones(R) if len(shape) == 1 else np.broadcast_to(np.eye(R), shape)
             W, omega = (x.astype(data.P.dtype) for x in (W * shrink, omega))
             yield Model(W, is_empty, omega)
 
     def _prototypes(
-        self, counts: Ints, data: Labelled, is_outlier: Flags, is_foreign: Flags
+        self, counts: Ints, data: Labelled, is_outlier: Flags, is_noise: Flags
     ) -> tuple[Floats, Flags]:
         """Place each class's prototypes by k-means, and return a model's W and `is_empty`."""
         classes, R = np.arange(1, data.S2 + 1).repeat(counts), len(data.P)
         layers = Layers(np.zeros((len(classes), R)), classes, data.S2, np.empty(0))
-        place_despite_outliers("kmeans", layers, data, is_outlier, is_foreign, self.stream)
+        place_despite_outliers("kmeans", layers, data, is_outlier, is_noise, self.stream)
 
         # A class with no ground of its own was put beyond the range, where no prototype may lie.
         # The range's corners and centre could be crowded points, so it starts between them.

@@ -14,8 +14,8 @@ from ..core.layers import NO_CLASS
 from ..plots.numbering import checked_first, numbered_input
 from ..text.escaping import for_math
 from ..text.layout import aligned, one_line, shown
-from ..toolbox.magnitudes import require_measurable
 from ..toolbox.network import Network, as_network, inputs_for, layers_of, mode_of, scaled
+from ..toolbox.ranges import require_measurable
 from . import typesetting
 from .rounding import Rounding, zeroed
 from .typesetting import Section, Sheet, column, entries, matrix, number, tex, tex_table, wrapped

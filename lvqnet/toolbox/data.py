@@ -13,9 +13,9 @@ from ..tables.labels import Classes
 from ..tables.matching import Expected, inputs_of, renumbered
 from ..tables.raw import is_pandas
 from .encoding import target_classes, target_matrix
-from .magnitudes import require_measurable
 from .mode import SAFE, Mode
 from .network import Network, expected_by, mode_of, sizes_of
+from .ranges import require_measurable
 
 
 class Labelled(NamedTuple):

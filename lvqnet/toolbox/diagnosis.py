@@ -14,8 +14,8 @@ from .. import checks
 from ..core.arrays import Ints
 from ..core.rules import Rule
 from ..text.dialect import worded
-from .magnitudes import REACH
 from .network import Network, rule_of
+from .ranges import REACH
 from .record import TrainingRecord
 
 

@@ -12,7 +12,7 @@ from ..checks import matrices
 from ..core.layers import Layers
 from ..core.rules import RULES, Rule
 from .encoding import target_classes
-from .magnitudes import require_measurable
+from .ranges import require_measurable
 from .settings import RULE_CHECKS
 
 _DOCSTRING = """{summary}

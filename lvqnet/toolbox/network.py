@@ -25,11 +25,10 @@ from ..tables.coding import Coding
 from ..tables.matching import Expected, inputs_of
 from ..text.dialect import worded
 from ..text.layout import as_html, as_text
-from .magnitudes import are_apart, require_measurable
 from .mode import MATLAB, SAFE, Mode
 from .own_rule import OwnRule
 from .paths import MatlabPaths
-from .ranges import at_middle
+from .ranges import are_apart, at_middle, require_measurable
 from .record import TrainingRecord
 from .scaling import PROCESS_FCNS, Scaling
 from .settings import TrainingSettings

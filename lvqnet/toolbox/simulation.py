@@ -12,9 +12,9 @@ from ..checks import matrices
 from ..core import layers as core
 from ..core.arrays import Floats
 from ..text.layout import counted
-from .magnitudes import require_measurable
 from .network import Network, as_network
 from .performance import errors_of
+from .ranges import require_measurable
 
 _FAR = 0.25  # of an input's training range: a value that lies so much beyond it is far outside
 

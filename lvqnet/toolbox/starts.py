@@ -24,22 +24,22 @@ _NEIGHBOURS = 6  # that show how densely a class's samples lie
 
 
 def place_neurons(
-    initFcn: str, layers: Layers, data: Labelled, stream: Stream, is_foreign: Flags | None = None
+    initFcn: str, layers: Layers, data: Labelled, stream: Stream, is_noise: Flags | None = None
 ) -> None:
     """Move neurons, in place, onto the samples of their class, if it has any.
 
-    No neuron starts on another class's ground. A class that has no ground of its own starts
-    beyond the data's range, where it takes no samples from the others. `is_foreign` is
-    `on_foreign_ground(data)`, if the caller already has it.
+    No neuron starts on a sample that is label noise. A class that has no other starts
+    beyond the data's range, where it takes no samples from the others. `is_noise` is
+    `label_noise(data)`, if the caller already has it.
     """
     if initFcn == "midpoint":
         return
     choose = _random_samples if initFcn == "sample" else cluster_means
-    is_foreign, weights = on_foreign_ground(data) if is_foreign is None else is_foreign, data.counts
+    is_noise, weights = label_noise(data) if is_noise is None else is_noise, data.counts
     by_class = np.argsort(data.targets, kind="stable")
     ends = np.bincount(data.targets).cumsum()
     for k, members in enumerate(np.split(by_class, ends[:-1])):
-        is_mine, usable = layers.classes == k, members[~is_foreign[members]]
+        is_mine, usable = layers.classes == k, members[~is_noise[members]]
         if not (count := int(is_mine.sum())) or not len(members):
             continue
         if len(usable):
@@ -54,18 +54,18 @@ def place_despite_outliers(
     layers: Layers,
     data: Labelled,
     is_outlier: Flags,
-    is_foreign: Flags,
+    is_noise: Flags,
     stream: Stream,
 ) -> None:
     """Place neurons without the outliers, unless placing them with those makes fewer mistakes.
 
     Outliers may be typos, which would drag a neuron off, or a far cluster that needs its own.
     """
-    place_neurons(initFcn, layers, data.subset(~is_outlier), stream, is_foreign[~is_outlier])
+    place_neurons(initFcn, layers, data.subset(~is_outlier), stream, is_noise[~is_outlier])
     if not is_outlier.any():
         return
     other, origin = layers.copy(), layers.W21[0]
-    place_neurons(initFcn, other, data, stream, is_foreign)
+    place_neurons(initFcn, other, data, stream, is_noise)
 
     def error(W21: Floats) -> float:
         outputs = layers.outputs(nearest_centres(data.P.T - origin, W21 - origin))
@@ -80,16 +80,16 @@ def _random_samples(members: Floats, weights: Floats, count: int, stream: Stream
     return members[np.resize(waits.argsort(kind="stable"), count)]
 
 
-def on_foreign_ground(data: Labelled, more_to_come: bool = False) -> Flags:
+def label_noise(data: Labelled, more_to_come: bool = False) -> Flags:
     """Flag the samples that lie where another class should win.
 
     With `more_to_come`, no class loses all its samples: one batch is too little to judge by.
     """
     samples = data.P, data.targets, data.counts
-    is_foreign = _outvoted(*samples) | _engulfed(*samples)
+    is_noise = _outvoted(*samples) | _stray_classes(*samples)
     if more_to_come:
-        is_foreign &= np.isin(data.targets, data.targets[~is_foreign])
-    return is_foreign
+        is_noise &= np.isin(data.targets, data.targets[~is_noise])
+    return is_noise
 
 
 def point_numbers(P: Floats) -> Ints:
@@ -115,7 +115,7 @@ def _outvoted(P: Floats, targets: Ints, weights: Floats) -> Flags:
     return votes < most[points]
 
 
-def _engulfed(P: Floats, targets: Ints, weights: Floats) -> Flags:
+def _stray_classes(P: Floats, targets: Ints, weights: Floats) -> Flags:
     """Flag the samples of each tiny class that lies mostly within large ones, as a typo does."""
     sizes, is_within = np.bincount(targets), np.zeros(len(targets), bool)
     suspects = np.flatnonzero(sizes[targets] <= _TINY)

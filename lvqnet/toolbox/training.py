@@ -23,7 +23,6 @@ from .building import ready_for, scaled_for
 from .data import Labelled, labelled
 from .diagnosis import class_faults, described, divergence, run_faults, verdict_on, warn_of
 from .division import divide
-from .magnitudes import divergence_test
 from .network import (
     Network,
     as_network,
@@ -35,8 +34,9 @@ from .network import (
     with_layers,
 )
 from .own_rule import for_the_loop
+from .ranges import divergence_test
 from .record import TrainingRecord
-from .starts import on_foreign_ground, place_neurons
+from .starts import label_noise, place_neurons
 
 _FORESIGHT = 10  # a run may meet its goal soon, so it is expected to last ten times as long so far
 
@@ -219,8 +219,8 @@ class Trainer:
         self.start = net.initFcn if net.waiting else "given"
         if self.start not in ("given", "midpoint"):
             training = data.subset(sets.trainInd)
-            is_foreign = on_foreign_ground(training, more_to_come=single_pass)
-            place_neurons(net.initFcn, layers, training, stream, is_foreign)
+            is_noise = label_noise(training, more_to_come=single_pass)
+            place_neurons(net.initFcn, layers, training, stream, is_noise)
         layers.W21 += 0.0  # -0.0 becomes 0.0, as it would in any update
 
         # Over a stream of batches, each start may lie a little further out than the one before.
