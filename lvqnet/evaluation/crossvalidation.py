@@ -53,9 +53,9 @@ def crossvalidate(
     ----------
     model : Network, or a function of (P, T) that returns a trained network
         A network gives only its settings, and is left unchanged: each fold learns its own start
-        and scaling, whatever weights the network has, and a table keeps its own coding.
-        A function can be `fitlvq`, or one of yours
-        that trains in several stages. Its T is sparse if it has over 10 million entries.
+        and scaling, whatever weights the network has, and a table keeps its own coding. A function
+        can be `fitlvq`, or one of yours that trains in several stages, of which the report judges
+        the last. Its T is sparse if it has over 10 million entries.
     P : array_like, shape (R, Q)
         One sample a column. A table from `read_table` stands for both P and T.
     T : array_like, shape (S2, Q)

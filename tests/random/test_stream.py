@@ -155,11 +155,15 @@ if __name__ == "__main__":
 """
 
 
+# joblib lists its own methods there too, which a script that does not import it lacks.
+START_METHODS = [way for way in multiprocessing.get_all_start_methods() if "loky" not in way]
+
+
 @pytest.mark.parametrize(
     ("method", "seeding"),
     [
         ("spawn", ""),
-        *[(way, "rng(0)") for way in [*multiprocessing.get_all_start_methods(), "loky"]],
+        *[(way, "rng(0)") for way in [*START_METHODS, "loky"]],
     ],
 )
 def test_workers_do_not_repeat_one_another(method, seeding):
