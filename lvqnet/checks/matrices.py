@@ -143,6 +143,11 @@ def weights_like(name: str, value: Any, shape: tuple[int, ...]) -> Floats:
     return W21
 
 
+def transpose_advice(name: str) -> str:
+    """Return the sentence that ends an error about a matrix which lies the wrong way."""
+    return f" Its transpose would fit: pass {checks.transposed(name)}."
+
+
 def inputs(value: Any, R: int, name: str = "P") -> Floats:
     """Return samples as R x Q. The caller checks that they are finite."""
     given = numeric(name, value)
@@ -150,9 +155,7 @@ def inputs(value: Any, R: int, name: str = "P") -> Floats:
         return given
     P = matrix(name, given, vector="row" if R == 1 else "column")
     if len(P) != R:
-        hint = (
-            f" Its transpose would fit: pass {checks.transposed(name)}." if P.shape[1] == R else ""
-        )
+        hint = transpose_advice(name) if P.shape[1] == R else ""
         raise ValueError(
             f"{name} must have {R} rows (one an input, with one sample a column), "
             f"got shape {size(given.shape)}.{hint}"
@@ -171,9 +174,7 @@ def neuron_classes(W32: Any, S1: int) -> tuple[Ints, int]:
     """Check W32. Return each neuron's class (from 1; 0 for none) and the number of classes."""
     W32 = weights("W32", W32)
     if W32.shape[1] != S1:
-        hint = (
-            f" Its transpose would fit: pass {checks.transposed('W32')}." if len(W32) == S1 else ""
-        )
+        hint = transpose_advice("W32") if len(W32) == S1 else ""
         raise ValueError(
             f"W32 must have {S1} columns (one for each row of W21), got {size(W32.shape)}.{hint}"
         )

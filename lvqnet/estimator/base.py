@@ -88,10 +88,10 @@ class PrototypeClassifier(
     def _validated(self, *arrays: Any, reset: bool) -> Any:
         for name, array in zip("Xy", arrays, strict=False):
             if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
-                place = ", ".join(map(str, np.argwhere(array.mask)[0]))
+                place = checks.entry(name, *np.argwhere(array.mask)[0])
                 raise ValueError(
-                    f"{name} must have no gaps, but {name}[{place}] is masked. Fill it in, or drop "
-                    "the sample."
+                    f"{name} must have no gaps, but {place} is masked. Fill it in, or drop the "
+                    "sample."
                 )
         try:
             return validate_data(self, *arrays, dtype=np.float64, reset=reset)
@@ -163,5 +163,5 @@ def _blame_a_cell(X: Any, error: ValueError) -> None:
             float(cell)
         except (TypeError, ValueError):
             column = f" (input {X.columns[place[-1]]!r})" if hasattr(X, "columns") else ""
-            where = f"X[{', '.join(map(str, place))}]{column}"
+            where = checks.entry("X", *place) + column
             raise ValueError(f"X must hold numbers, but {where} is not one: {error}") from None

@@ -53,7 +53,7 @@ def target_classes(T: Any, name: str = "T") -> Ints:
     if 1 in T.shape:
         hint = f" If these are class labels, pass ind2vec({name})."
     elif (ones.sum(axis=1) == 1).all():
-        hint = f" Its transpose would fit: pass {checks.transposed(name)}."
+        hint = matrices.transpose_advice(name)
     column = checks.brief(matrices.vector(name, T[:, [q]]).tolist())
     raise ValueError(
         f"{name} must have a single 1 in each column and 0 elsewhere, but it is "
